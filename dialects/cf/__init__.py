@@ -1,0 +1,3 @@
+"""MLIR's cf dialect: branches between blocks."""
+
+from irkit.dialects.cf.branches import *

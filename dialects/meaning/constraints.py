@@ -1,0 +1,38 @@
+"""Type constraints of arithmetic: a scalar, or a vector or tensor of such scalars."""
+
+from typing import Annotated, Any
+
+from irkit.core import Type, TypeConstraint
+from irkit.core.builtin import FloatType, IndexType, IntegerType, i1, scalar_type, with_scalar_type
+
+
+def is_signless(type: Type) -> bool:
+    return isinstance(type, IntegerType) and type.is_signless and type.width > 0
+
+
+def _is_integer_like(type: Type) -> bool:
+    return is_signless(scalar_type(type)) or isinstance(scalar_type(type), IndexType)
+
+
+IntegerLike = Annotated[
+    Type, TypeConstraint("a signless integer or index, or a vector of them", _is_integer_like)
+]
+FixedIntegerLike = Annotated[
+    Type,
+    TypeConstraint(
+        "a signless integer, or a vector of them", lambda type: is_signless(scalar_type(type))
+    ),
+]
+FloatLike = Annotated[
+    Type,
+    TypeConstraint(
+        "a float, or a vector of them", lambda type: isinstance(scalar_type(type), FloatType)
+    ),
+]
+BoolLike = Annotated[
+    Type, TypeConstraint("i1, or a vector of them", lambda type: scalar_type(type) is i1)
+]
+
+
+def bool_like(type: Type) -> Any:
+    return with_scalar_type(type, i1)

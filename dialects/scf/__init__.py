@@ -1,0 +1,6 @@
+"""MLIR's scf dialect: structured control flow."""
+
+from irkit.dialects.scf.conditional import *
+from irkit.dialects.scf.dialect import *
+from irkit.dialects.scf.for_loop import *
+from irkit.dialects.scf.while_loop import *

@@ -1,0 +1,1 @@
+"""Facts about IR: block orders, dominance, and whether it is valid."""

@@ -1,0 +1,1 @@
+"""The interfaces that the verifier and the generic passes ask for."""

@@ -1,0 +1,1 @@
+"""The IR's data structures. Names with a leading underscore are shared within `irkit.core`."""

@@ -1,0 +1,1 @@
+"""Changing IR: the rewriter, patterns, folding, the greedy driver and dialect conversion."""

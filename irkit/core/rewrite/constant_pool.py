@@ -1,0 +1,78 @@
+"""Keeping one of each constant, at the top of its function."""
+
+from collections.abc import Hashable
+
+from irkit.core.interfaces.evaluation import ConstantLike
+from irkit.core.interfaces.structure import IsolatedFromAbove
+from irkit.core.ir.block import Block
+from irkit.core.ir.operation import Op
+from irkit.core.ir.region import Region
+
+
+class _Pool:
+    """The constants that lead a block."""
+
+    def __init__(self, block: Block) -> None:
+        self.block = block
+        self.by_signature: dict[Hashable, Op] = {}
+        self.members: set[Op] = set()
+        self.last: Op | None = None
+
+    def holds(self, op: Op | None) -> bool:
+        return op is not None and not type(op).erased and op._parent is self.block
+
+
+class ConstantPools:
+    """Its owner calls `notice` for every op that is inserted or modified."""
+
+    def __init__(self, root: Op) -> None:
+        self._root = root
+        self._by_region: dict[Region, _Pool] = {}
+
+    def adopt(self, constant: Op, region: Region) -> Op:
+        """The pool's equal of a constant for `region`; if it has none, the constant moves there."""
+        pool = self._by_region.get(region) or self._find(region)
+        signature = constant.signature()
+        known = pool.by_signature.get(signature)
+        if known is constant or (known and pool.holds(known) and known in pool.members):
+            return known
+        previous = constant._previous
+        if constant._parent is not pool.block or (previous and previous not in pool.members):
+            before = pool.last._next if pool.last and pool.holds(pool.last) else pool.block._first
+            pool.block.insert(constant, before)
+        pool.by_signature[signature] = pool.last = constant
+        pool.members.add(constant)
+        return constant
+
+    def _find(self, region: Region) -> _Pool:
+        passed = []
+        while region not in self._by_region:
+            holder = region._parent
+            assert holder is not None
+            outer = holder.parent_region
+            # An unknown op may well be isolated.
+            is_opaque = (
+                IsolatedFromAbove in holder.interfaces or not holder.declaration.is_registered
+            )
+            if is_opaque or holder is self._root or outer is None:
+                self._by_region[region] = _Pool(region.entry)
+            else:
+                passed.append(region)
+                region = outer
+        pool = self._by_region[region]
+        self._by_region.update(dict.fromkeys(passed, pool))
+        return pool
+
+    def notice(self, op: Op) -> None:
+        """Forget what a change to `op` may have made untrue."""
+        if op._regions and IsolatedFromAbove in op.interfaces:
+            self._by_region.clear()
+            return
+        block = op._parent
+        pool = self._by_region.get(block._parent) if block and block._parent else None
+        if pool is None or pool.block is not block:
+            return
+        if op in pool.members or (op._next in pool.members and ConstantLike not in op.interfaces):
+            pool.by_signature.clear()
+            pool.members.clear()
+            pool.last = None

@@ -1,0 +1,223 @@
+"""Writing IR as text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias
+
+import attrs
+
+from irkit.core.builtin import Module, UnregisteredOp
+from irkit.core.builtin.attributes import dictionary_text
+from irkit.core.collector import collector_paused
+from irkit.core.define.specifiers import RegionRules
+from irkit.core.errors import IRError
+from irkit.core.interfaces.structure import DefaultDialect, IsolatedFromAbove
+from irkit.core.ir.block import Block
+from irkit.core.ir.operation import Op
+from irkit.core.ir.region import Region
+from irkit.core.ir.value import Value
+from irkit.core.text.lexical import location_text, quote, result_types_text
+from irkit.core.text.naming import Names
+from irkit.core.text.resources import section_text
+from irkit.core.trampoline import Task, run_task
+
+_DEEPEST_INDENT = 64
+
+
+@attrs.frozen
+class PrintedRegion:
+    region: Region
+    entry_arguments: bool
+
+
+# What `print_syntax` returns: a string, or for an op with regions, strings and regions.
+Printed: TypeAlias = str | Sequence[str | PrintedRegion]
+_Form: TypeAlias = tuple[str, Callable[[Any, "Printer"], Printed]]
+
+
+class Printer:
+    """What an op's `print_syntax` writes with. `names[x]` is the text of a value or block."""
+
+    def __init__(self, *, generic: bool = False, locations: bool = False) -> None:
+        self.names = Names()
+        self._generic = generic
+        self._locations = locations
+        self._output: list[str] = []
+        # By default dialect, then class: the name to print, and the function for the rest.
+        self._forms: dict[str, dict[type[Op], _Form]] = {}
+        self._properties_text: dict[tuple[type[Op], tuple[Any, ...]], str] = {}
+
+    def values(self, values: Iterable[Value | Block]) -> str:
+        names = self.names
+        return ", ".join([names[value] for value in values])
+
+    def types_of(self, values: Iterable[Value]) -> str:
+        return ", ".join([value._type._text for value in values])
+
+    def typed_values(self, values: Sequence[Value]) -> str:
+        """`%a, %b : i32, f32`, or nothing."""
+        return f"{self.values(values)} : {self.types_of(values)}" if values else ""
+
+    def successor_with_operands(self, block: Block, values: Sequence[Value]) -> str:
+        return self.names[block] + (f"({self.typed_values(values)})" if values else "")
+
+    def argument(self, argument: Value, attributes: str = "") -> str:
+        """`%x: i32`, as a block or function declares it."""
+        text = f"{self.names[argument]}: {argument._type._text}{attributes}"
+        return f"{text} loc({location_text(argument.location)})" if self._locations else text
+
+    def attributes(self, op: Op, shown: Iterable[str] = (), keyword: bool = False) -> str:
+        """The dictionary, with a space before it: all but the fields `shown` elsewhere."""
+        entries = {**op.declaration.unwritten_properties(op, shown), **dict(op._attributes)}
+        if not entries:
+            return ""
+        return f" {'attributes ' if keyword else ''}{dictionary_text(entries)}"
+
+    def region(self, region: Region, entry_arguments: bool = True) -> PrintedRegion:
+        """A piece to return. Without `entry_arguments`, the op's own syntax must show them."""
+        return PrintedRegion(region, entry_arguments)
+
+    def regions(self, regions: Iterable[Region]) -> list[str | PrintedRegion]:
+        """Pieces for regions with commas between."""
+        pieces: list[str | PrintedRegion] = []
+        for region in regions:
+            pieces += (", ", self.region(region))
+        return pieces[1:]
+
+    def print(self, op: Op) -> str:
+        with collector_paused:
+            run_task(self._print_ops([op], 0, "builtin"))
+        text = "".join(self._output).removeprefix("\n")
+        return text + section_text(op) if "dense_resource<" in text else text
+
+    def _print_ops(self, ops: list[Op], depth: int, default_dialect: str) -> Task:
+        names, write = self.names, self._output.append
+        forms = self._forms.setdefault(default_dialect, {})
+        indent = _newline(depth)
+        for op in ops:
+            results = op._results
+            if len(results) == 1 and results[0] not in names:
+                text = names[results[0]] = names.fresh(results[0]._name, names.scoped)
+                start = f"{indent}{text} = "
+            else:
+                start = f"{indent}{names.definition(op)} = " if results else indent
+            form = forms.get(type(op))
+            if form is None:
+                form = forms[type(op)] = self._form(type(op), default_dialect)
+            if op._regions:
+                yield self._print_holder(op, start, form, depth)
+            else:
+                name, printed = self._apply(form, op)
+                write(f"{start}{name}{printed if type(printed) is str else ''.join(printed)}")  # type: ignore[arg-type]
+            if self._locations:
+                write(f" loc({location_text(op.location)})")
+
+    def _form(self, cls: type[Op], default_dialect: str) -> _Form:
+        declaration = cls.declaration
+        if self._generic or not declaration.has_custom_form:
+            return "", _generic_form
+        short = cls.name.removeprefix(default_dialect + ".")
+        may_shorten = "." not in short and (default_dialect != "builtin" or cls is Module)
+        function = cls.print_syntax if declaration.has_written_syntax else declaration.printer
+        return short if may_shorten else cls.name, function
+
+    def _apply(self, form: _Form, op: Op) -> tuple[str, Printed]:
+        """The generic form stands in where the op is too broken for its own."""
+        name, function = form
+        try:
+            if not name or op.declaration.verifier(op) is None:
+                return name, function(op, self)
+        except Exception:
+            if _verifies(op):
+                raise
+        return "", _generic_form(op, self)
+
+    def _print_holder(self, op: Op, start: str, form: _Form, depth: int) -> Task:
+        names = self.names
+        scoped, pinned = len(names.scoped), len(names.pinned)
+        number, argument = names.next_number, names.next_argument
+        names.current_op = op
+        name, printed = self._apply(form, op)
+        names.current_op = None
+        self._output.append(start + name)
+        has_default = DefaultDialect in op.interfaces or isinstance(op, Module)
+        default_dialect = op.dialect.name if name and has_default else ""
+        rules = dict(zip(op._regions, op.declaration.region_rules(op), strict=True)) if name else {}
+        for piece in [printed] if isinstance(printed, str) else printed:
+            if isinstance(piece, str):
+                self._output.append(piece)
+            else:
+                yield self._print_region(piece, rules.get(piece.region), depth, default_dialect)
+        names.release(names.scoped, scoped)
+        names.next_argument = argument
+        if IsolatedFromAbove in op.interfaces:
+            names.release(names.pinned, pinned)
+            names.next_number = number
+            names.suffixes.clear()
+
+    def _print_region(
+        self, piece: PrintedRegion, rules: RegionRules | None, depth: int, default_dialect: str
+    ) -> Task:
+        names, write = self.names, self._output.append
+        scoped = len(names.scoped)
+        names.name_blocks(piece.region)
+        write("{")
+        for block in piece.region.blocks:
+            ops = block.ops
+            is_implied = rules is not None and rules.single_block and block._next is None
+            needs_label = piece.entry_arguments and (block._arguments or not (ops or is_implied))
+            if block._previous is not None or needs_label or block._users:
+                write(_newline(depth) + self._block_header(block))
+            if ops and rules is not None and self._is_implied(ops[-1], rules):
+                ops.pop()
+            yield self._print_ops(ops, depth + 1, default_dialect)
+        write(_newline(depth) + "}")
+        names.release(names.scoped, scoped)
+
+    def _is_implied(self, op: Op, rules: RegionRules) -> bool:
+        is_bare = not (op._operands or op._attributes or op._properties or self._locations)
+        return is_bare and type(op) is rules.terminator
+
+    def _block_header(self, block: Block) -> str:
+        for argument in block._arguments:
+            if argument not in self.names:
+                self.names.name_argument(argument, self.names.scoped)
+        arguments = ", ".join(map(self.argument, block._arguments))
+        return f"{self.names[block]}({arguments}):" if arguments else f"{self.names[block]}:"
+
+    def _generic_head(self, op: Op) -> tuple[str, str]:
+        """The quoted name and the properties."""
+        if isinstance(op, UnregisteredOp):
+            name, properties = op._properties
+            return quote(name), f" <{properties}>" if properties else ""
+        key = (type(op), op._properties)
+        text = self._properties_text.get(key)
+        if text is None:
+            entries = op.declaration.write_properties(op._properties)
+            text = self._properties_text[key] = f" <{dictionary_text(entries)}>" if entries else ""
+        return f'"{op.name}"', text
+
+
+def _generic_form(op: Op, printer: Printer) -> Printed:
+    name, properties = printer._generic_head(op)
+    successors = f"[{printer.values(op._successors)}]" if op._successors else ""
+    head = f"{name}({printer.values(op._operands)}){successors}{properties}"
+    attributes = " " + dictionary_text(dict(op._attributes)) if op._attributes else ""
+    results = result_types_text([result._type for result in op._results])
+    tail = f"{attributes} : ({printer.types_of(op._operands)}) -> {results}"
+    if op._regions:
+        return [head + " (", *printer.regions(op._regions), ")" + tail]
+    return head + tail
+
+
+def _verifies(op: Op) -> bool:
+    try:
+        op.verify()
+    except IRError:
+        return False
+    return True
+
+
+def _newline(depth: int) -> str:
+    return "\n" + "  " * min(depth, _DEEPEST_INDENT)

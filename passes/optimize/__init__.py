@@ -1,0 +1,1 @@
+"""Passes that improve IR of any dialect, through interfaces alone."""

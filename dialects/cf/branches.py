@@ -1,26 +1,33 @@
 """Branches with one and two successors."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from irkit.core import (
+    Block,
     Branch,
-    Dialect,
     NoEffects,
+    Op,
     Operand,
     Operands,
     Successor,
+    Value,
     given,
     prop,
     successor,
 )
 from irkit.core.builtin import I1, i32
+from irkit.dialects.cf.dialect import cf
 
-cf = Dialect("cf", constants=["arith"])
+
+class CfBranch(Branch, NoEffects):
+    """What the dialect's branches share."""
+
+    def build_jump(self, target: Block, values: Sequence[Value]) -> Op:
+        return Br(target, values)
 
 
-class Br(
-    Branch, NoEffects, dialect=cf, name="br", syntax="{target}{?({arguments} : {arguments.type})}"
-):
+class Br(CfBranch, dialect=cf, name="br", syntax="{target}{?({arguments} : {arguments.type})}"):
     """Goes to `target`."""
 
     target: Successor = successor(operands="arguments")
@@ -31,8 +38,7 @@ class Br(
 
 
 class CondBr(
-    Branch,
-    NoEffects,
+    CfBranch,
     dialect=cf,
     name="cond_br",
     syntax="{condition}{? weights([{branch_weights}])}, "
@@ -47,6 +53,10 @@ class CondBr(
     true_arguments: Operands = given(default=())
     false_arguments: Operands = given(default=())
     branch_weights: tuple[Annotated[int, i32], ...] | None = prop(default=None, kw_only=True)
+
+    def check(self) -> None:
+        if self.branch_weights and len(self.branch_weights) != 2:
+            raise self.error(f"has 2 successors, but weights for {len(self.branch_weights)}")
 
     def evaluate(self, condition: int, *arguments: Any) -> int:
         return 0 if condition else 1

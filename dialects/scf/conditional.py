@@ -24,7 +24,7 @@ from irkit.core import (
 )
 from irkit.core.builtin import I1, i1
 from irkit.core.evaluation import Evaluation, RunRegion
-from irkit.dialects.scf.dialect import Yield, scf
+from irkit.dialects.scf.dialect import Yield, require_no_arguments, scf
 
 
 class If(RegionBranch, RecursiveEffects, dialect=scf, name="if"):
@@ -46,8 +46,7 @@ class If(RegionBranch, RecursiveEffects, dialect=scf, name="if"):
         return conditional
 
     def check(self) -> None:
-        if any(block.arguments for held in self.regions for block in held):
-            raise self.error("must have blocks with no arguments")
+        require_no_arguments(self)
 
     def edges_from(self, source: Op) -> list[RegionEdge]:
         if source is not self:

@@ -6,11 +6,13 @@ from irkit.core import (
     Argument,
     Dialect,
     NoEffects,
+    Op,
     Operands,
     Parser,
     Printer,
     ReturnLike,
     Type,
+    UndefinedBehavior,
     Value,
     given,
 )
@@ -29,6 +31,19 @@ class Yield(
         holder = self.parent_op
         if holder is None or holder.dialect is not self.dialect:
             raise self.error("must be directly inside an scf op")
+
+
+def require_no_arguments(op: Op) -> None:
+    if any(region.first and region.first.arguments for region in op.regions):
+        raise op.error("must have regions with no arguments")
+
+
+def counter_range(lower: int, upper: int, step: int) -> range:
+    if lower >= upper:
+        return range(0)
+    if step <= 0:
+        raise UndefinedBehavior(f"the step of a loop must be positive, but is {step}")
+    return range(lower, upper, step)
 
 
 def parse_assignments(parser: Parser) -> tuple[list[Argument], list[Value]]:

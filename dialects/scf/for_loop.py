@@ -18,7 +18,6 @@ from irkit.core import (
     Results,
     Type,
     TypeConstraint,
-    UndefinedBehavior,
     Value,
     ValueLike,
     given,
@@ -33,6 +32,7 @@ from irkit.dialects.meaning.constraints import is_signless
 from irkit.dialects.scf.dialect import (
     Yield,
     assignments_text,
+    counter_range,
     parse_assignments,
     scf,
     type_assignments,
@@ -97,11 +97,7 @@ class For(RegionBranch, RecursiveEffects, dialect=scf, name="for"):
         if self.unsigned:
             counter: Any = self.lower.type
             lower, upper, step = map(counter.unsigned, (lower, upper, step))
-        if lower >= upper:
-            return range(0)
-        if step <= 0:
-            raise UndefinedBehavior(f"the step of a loop must be positive, but is {step}")
-        return range(lower, upper, step)
+        return counter_range(lower, upper, step)
 
     def evaluate(self, lower: int, upper: int, step: int, *carried: Any) -> Evaluation:
         counter: Any = self.lower.type

@@ -1,0 +1,5 @@
+"""The dialect itself."""
+
+from irkit.core import Dialect
+
+cf = Dialect("cf", constants=["arith"])

@@ -1,0 +1,1 @@
+"""Canonical patterns for the control flow of any dialect."""

@@ -1,6 +1,7 @@
 """Base classes that say what arithmetic computes, once for arith, index and the LLVM dialect."""
 
 from irkit.dialects.meaning.casts import *
+from irkit.dialects.meaning.extended import *
 from irkit.dialects.meaning.flags import *
 from irkit.dialects.meaning.floats import *
 from irkit.dialects.meaning.integers import *

@@ -8,6 +8,7 @@ from irkit.core.builtin import scalar_type
 from irkit.dialects.meaning.constraints import FixedIntegerLike, FloatLike
 from irkit.dialects.meaning.flags import Overflow, overflow_flags
 from irkit.dialects.meaning.floats import unless_excluded
+from irkit.dialects.meaning.rounding import round_in_mode
 
 
 class Cast(Pure, Elementwise):
@@ -116,8 +117,14 @@ class FloatCast(Cast):
     result: Result[FloatLike] = given(alias="type")
 
     def evaluate(self, operand: float) -> Any:
-        # As in hardware, a signalling NaN comes out quiet.
-        return unless_excluded(self, operand + operand if math.isnan(operand) else operand, operand)
+        return unless_excluded(self, self.convert(operand), operand)
+
+    def convert(self, value: float) -> float:
+        if math.isnan(value):
+            # As in hardware, a signalling NaN comes out quiet.
+            return value + value
+        mode = getattr(self, "rounding", None)
+        return round_in_mode(value, self.target.format, mode) if mode else value
 
 
 class ExtendFloat(FloatCast, Widening):

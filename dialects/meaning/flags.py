@@ -1,7 +1,7 @@
 """Flags that make more results poison, and predicates. Their numbers are MLIR's.
 
 An op that has such flags keeps them in a field named `overflow`, `fastmath`, `exact`,
-`disjoint` or `non_negative`.
+`disjoint` or `non_negative`, and its `RoundingMode` in one named `rounding`.
 """
 
 import enum
@@ -59,9 +59,17 @@ class FloatPredicate(enum.IntEnum):
     true = 15
 
 
+class RoundingMode(enum.IntEnum):
+    to_nearest_even = 0
+    downward = 1
+    upward = 2
+    toward_zero = 3
+    to_nearest_away = 4
+
+
 def overflow_flags(op: Op) -> Overflow:
     return getattr(op, "overflow", Overflow.none)
 
 
 def fastmath_flags(op: Op) -> FastMath:
-    return getattr(op, "fastmath", FastMath.none)
+    return getattr(op, "fastmath", None) or FastMath.none

@@ -3,6 +3,7 @@
 from irkit.core.interpret.evaluate import is_poisoned, normalize, poison_of
 from irkit.core.interpret.host import HostType, array_pointer, check_array, dtype_names
 from irkit.core.interpret.memory import NULL, POINTER_SIZE, Allocation, Pointer, as_pointer
+from irkit.core.interpret.parts import SplitType
 from irkit.core.interpret.requests import Call, Evaluation, RunRegion
 from irkit.core.interpret.state import Machine, external_functions, machine
 from irkit.core.interpret.storage import StoredType, from_bits, stored, to_bits
@@ -22,6 +23,7 @@ __all__ = [
     "Pointer",
     "Poison",
     "RunRegion",
+    "SplitType",
     "StoredType",
     "UndefinedBehavior",
     "array_pointer",

@@ -147,7 +147,7 @@ class Interpreter:
             environment.update(zip(block._arguments, arguments, strict=False))
             steps = self._blocks.get(block)
             if steps is None:
-                steps = self._blocks[block] = [_prepare(op) for op in block.ops[:-1]]
+                steps = self._blocks[block] = [self._prepare(op) for op in block.ops[:-1]]
             op = block.terminator
             self.steps += len(steps) + 1
             try:
@@ -173,17 +173,20 @@ class Interpreter:
                 _locate(error, op)
                 raise
 
+    def evaluator(self, op: Op) -> Callable[[Sequence[Any]], tuple[Any, ...]]:
+        """How to compute an op that is no generator. A subclass may watch or change that."""
+        return evaluator(op)
 
-def _prepare(op: Op) -> _Step:
-    try:
-        is_generator = inspect.isgeneratorfunction(inspect.unwrap(meaning_of(op)))
-        compute = None if is_generator else evaluator(op)
-    except CannotEvaluate:
-        # It is only an error if the op is reached, when this raises again.
-        def compute(values: Sequence[Any]) -> tuple[Any, ...]:
-            return evaluator(op)(values)
+    def _prepare(self, op: Op) -> _Step:
+        try:
+            is_generator = inspect.isgeneratorfunction(inspect.unwrap(meaning_of(op)))
+            compute = None if is_generator else self.evaluator(op)
+        except CannotEvaluate:
+            # It is only an error if the op is reached, when this raises again.
+            def compute(values: Sequence[Any]) -> tuple[Any, ...]:
+                return self.evaluator(op)(values)
 
-    return _Step(op, op._operands, op._results, compute)
+        return _Step(op, op._operands, op._results, compute)
 
 
 def _follow(op: Op, values: Sequence[Any]) -> tuple[Block, Sequence[Value]]:

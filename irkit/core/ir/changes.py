@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from irkit.core.ir.value import Value
 
 
+class StopRewriting(BaseException):
+    """Raised by `Listener.applied` to end the driver there, with the IR in a valid state."""
+
+
 class Listener:
     """Hears of every change that this thread makes to IR inside `with listener:`."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from irkit.core.analysis.cache import sharing_analyses
 from irkit.core.errors import IRError
@@ -17,13 +17,17 @@ from irkit.core.pipeline.instrumentation import Instrumentation, PassTiming, Rep
 from irkit.core.pipeline.passes import Pass, outermost
 from irkit.core.pipeline.pipeline import Pipeline, Step
 
+if TYPE_CHECKING:
+    from irkit.core.checking.checker import RefinementChecker
+
 
 class PassManager(Pipeline):
     """A pipeline, and how to run it.
 
-    `verify` checks the input, and the output of every pass that changed something. `timing` fills
-    `self.timing`. `reproducer` is a file to write if a pass fails. The environment variable
-    IRKIT_DUMP_DIR names a folder that gets the IR after every pass.
+    `verify` checks the input, and the output of every pass that changed something. `check_each`
+    also runs the functions before and after; see `self.checker`. `timing` fills `self.timing`.
+    `reproducer` is a file to write if a pass fails. The environment variable IRKIT_DUMP_DIR names
+    a folder that gets the IR after every pass.
     """
 
     def __init__(
@@ -31,6 +35,7 @@ class PassManager(Pipeline):
         steps: Iterable[Step] | str = (),
         *,
         verify: bool = True,
+        check_each: bool = False,
         timing: bool = False,
         print_ir: PrintIR | None = None,
         reproducer: str | os.PathLike[str] | None = None,
@@ -39,7 +44,9 @@ class PassManager(Pipeline):
         super().__init__(steps)
         self.verify = verify
         self.timing = PassTiming() if timing else None
-        built_in = [print_ir, Reproducer(reproducer) if reproducer else None, self.timing]
+        self.checker = _new_checker() if check_each else None
+        writer = Reproducer(reproducer) if reproducer else None
+        built_in = [print_ir, writer, self.checker, self.timing]
         self.instrumentation = [*instrumentation, *filter(None, built_in)]
 
     @classmethod
@@ -62,6 +69,12 @@ class PassManager(Pipeline):
                 return run.run_steps(self, root)
         finally:
             _active_run.reset(token)
+
+
+def _new_checker() -> RefinementChecker:
+    from irkit.core.checking.checker import RefinementChecker
+
+    return RefinementChecker()
 
 
 def run_passes(steps: Iterable[Step] | str, op: Op) -> bool:

@@ -15,7 +15,7 @@ from irkit.core.analysis.order import definitions_first
 from irkit.core.builtin import UnrealizedConversionCast
 from irkit.core.errors import IRError
 from irkit.core.ir.attribute import Type
-from irkit.core.ir.changes import THREAD, Listener
+from irkit.core.ir.changes import THREAD, Listener, StopRewriting
 from irkit.core.ir.erasure import erase_all
 from irkit.core.ir.operation import Op, OpInterface
 from irkit.core.rewrite.casts import reconcile_casts
@@ -130,12 +130,19 @@ class _Driver(Listener):
         self.known.update(ops)
         pending = [(op, 0) for op in reversed(ops[1:])]
         with self.rewriter:
-            with self:
-                while pending:
-                    op, steps = pending.pop()
-                    if self.interface in type(op).interfaces and self._convert(op, steps):
-                        pending += [(new, steps + 1) for new in reversed(self.built)]
+            try:
+                with self:
+                    self._convert_all(pending)
+            except StopRewriting:
+                self.rewriter.finish()
+                raise
             self.rewriter.finish()
+
+    def _convert_all(self, pending: list[tuple[Op, int]]) -> None:
+        while pending:
+            op, steps = pending.pop()
+            if self.interface in type(op).interfaces and self._convert(op, steps):
+                pending += [(new, steps + 1) for new in reversed(self.built)]
 
     def _convert(self, op: Op, steps: int) -> bool:
         rewriter = self.rewriter
@@ -161,5 +168,5 @@ class _Driver(Listener):
             blame(error, "the lowering", convertible.rewrite, op)
             raise
         for listener in THREAD.state.listeners:
-            listener.applied(self.interface.__name__, op)
+            listener.applied(convertible.rewrite.__qualname__, op)
         return True

@@ -1,0 +1,1 @@
+"""Testing dialects and passes. pytest finds `irkit.testing.plugin` by itself."""

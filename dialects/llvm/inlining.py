@@ -1,0 +1,1 @@
+"""What lets LLVM functions be inlined."""

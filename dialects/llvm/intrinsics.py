@@ -1,0 +1,39 @@
+"""The base class of the `llvm.intr.*` ops, each of which is a call of one LLVM intrinsic."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from irkit.core import Op, UndefinedBehavior, Value
+from irkit.core.builtin import FloatAttr, IntegerAttr
+from irkit.dialects.llvm.dialect import llvm
+
+
+class Aligned(NamedTuple):
+    """A pointer argument, or a vector of them, with an `align` attribute."""
+
+    pointer: Value
+    alignment: int
+
+
+IntrinsicArgument: TypeAlias = Value | IntegerAttr | FloatAttr | Aligned
+
+
+class Intrinsic(Op):
+    """`llvm.intr.x.y` calls `llvm.x.y`, with the op's `fastmath` flags if it has them.
+
+    The name needs no suffix for the types, which LLVM works out from the call.
+    """
+
+    def intrinsic_name(self) -> str:
+        return self.name.replace(".intr.", ".", 1)
+
+    def intrinsic_arguments(self) -> Sequence[IntrinsicArgument]:
+        """Override where the call takes more than the operands, such as a constant flag."""
+        return self.operands
+
+
+class Trap(Intrinsic, dialect=llvm, name="intr.trap", syntax=""):
+    """Ends the program abnormally."""
+
+    def evaluate(self) -> None:
+        raise UndefinedBehavior("the program ran into a trap")

@@ -1,0 +1,1 @@
+"""Intrinsics for math functions and integer arithmetic."""

@@ -1,0 +1,1 @@
+"""What lets the memory passes work on LLVM ops."""

@@ -1,0 +1,1 @@
+"""Intrinsics for reductions and masked memory accesses."""

@@ -1,0 +1,48 @@
+"""The conversion to the LLVM dialect, and the pass that runs it for one dialect."""
+
+import importlib
+import sys
+
+from irkit.core import Dialect, DialectConversion, Module, Op, Pass, define_pass
+from irkit.dialects import llvm
+from irkit.passes.to_llvm.interfaces import LegalForLLVM, ToLLVMDialect, ToLLVMType
+from irkit.passes.to_llvm.symbols import declare_function as declare_function
+from irkit.passes.to_llvm.symbols import string_constant as string_constant
+
+_LOWERED_DIALECTS = ("arith", "cf", "cube", "func", "index", "math", "memref", "ub", "vector")
+
+
+def load_lowerings() -> None:
+    """Import the lowering of each bundled dialect that is in use, or that a lowering uses."""
+    loaded: set[str] = set()
+    # A memref is a builtin type, so it may be there without its dialect.
+    pending = {"memref"}
+    while pending:
+        for name in sorted(pending):
+            importlib.import_module(f"irkit.passes.to_llvm.{name}")
+        loaded |= pending
+        pending = {name for name in _LOWERED_DIALECTS if f"irkit.dialects.{name}" in sys.modules}
+        pending -= loaded
+
+
+def _is_legal(op: Op) -> bool:
+    return op.dialect is llvm.llvm or isinstance(op, Module) or LegalForLLVM in op.interfaces
+
+
+to_llvm = DialectConversion(ToLLVMDialect, ToLLVMType, _is_legal, llvm.is_compatible)
+
+
+def lowering_pass(name: str, dialect: Dialect, module: str) -> Pass:
+    """Define the pass that lowers `dialect`. `module` is the caller's `__name__`.
+
+    The ops of other dialects that its rewrites build are lowered too, so one pass leaves none.
+    """
+
+    def lower(root: Op) -> None:
+        load_lowerings()
+        others = {op for op in root.walk() if op.dialect is not dialect}
+        to_llvm.apply_partial(root, only=lambda op: op not in others)
+
+    lower.__module__ = module
+    lower.__doc__ = f"Lowers the {dialect.name} dialect to the LLVM dialect."
+    return define_pass(name)(lower)

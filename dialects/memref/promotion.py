@@ -1,0 +1,1 @@
+"""How the memory optimizations see the ops of this dialect."""

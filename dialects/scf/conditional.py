@@ -18,16 +18,18 @@ from irkit.core import (
     RegionEdge,
     Results,
     Type,
+    Value,
     ValueLike,
     given,
     region,
 )
 from irkit.core.builtin import I1, i1
 from irkit.core.evaluation import Evaluation, RunRegion
+from irkit.core.interfaces.conditionals import IfLike
 from irkit.dialects.scf.dialect import Yield, require_no_arguments, scf
 
 
-class If(RegionBranch, RecursiveEffects, dialect=scf, name="if"):
+class If(IfLike, RegionBranch, RecursiveEffects, dialect=scf, name="if"):
     """Runs one of two regions. `If.build` adds their blocks, which you end with `Yield`."""
 
     condition: Operand[I1]
@@ -47,6 +49,9 @@ class If(RegionBranch, RecursiveEffects, dialect=scf, name="if"):
 
     def check(self) -> None:
         require_no_arguments(self)
+
+    def tested_value(self) -> Value:
+        return self.condition
 
     def edges_from(self, source: Op) -> list[RegionEdge]:
         if source is not self:

@@ -28,6 +28,7 @@ from irkit.core import (
 )
 from irkit.core.builtin import index
 from irkit.core.evaluation import Evaluation, RunRegion
+from irkit.core.interfaces.loops import Bounds, CountedLoop
 from irkit.dialects.meaning.constraints import is_signless
 from irkit.dialects.scf.dialect import (
     Yield,
@@ -44,7 +45,7 @@ _Counter = Annotated[
 ]
 
 
-class For(RegionBranch, RecursiveEffects, dialect=scf, name="for"):
+class For(CountedLoop, RegionBranch, RecursiveEffects, dialect=scf, name="for"):
     """Counts from `lower` up to `upper` by a positive `step`, and carries values between trips.
 
     `For.build` adds the body's block, which you end with `Yield`.
@@ -91,6 +92,12 @@ class For(RegionBranch, RecursiveEffects, dialect=scf, name="for"):
             RegionEdge(source, field, self.body, self.carried),
             RegionEdge(source, field, None, self.outputs),
         ]
+
+    def bounds(self) -> Bounds:
+        return Bounds(self.lower, self.upper, self.step, self.unsigned)
+
+    def set_bounds(self, bounds: Bounds) -> None:
+        self.lower, self.upper, self.step = bounds.lower, bounds.upper, bounds.step
 
     def counter_values(self, lower: int, upper: int, step: int) -> range:
         """The counter in each trip, read as unsigned if the loop is. It never wraps around."""

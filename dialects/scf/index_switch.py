@@ -26,10 +26,11 @@ from irkit.core import (
 )
 from irkit.core.builtin import Index, index
 from irkit.core.evaluation import Evaluation, RunRegion
+from irkit.core.interfaces.conditionals import Conditional
 from irkit.dialects.scf.dialect import Yield, require_no_arguments, scf
 
 
-class IndexSwitch(RegionBranch, RecursiveEffects, dialect=scf, name="index_switch"):
+class IndexSwitch(Conditional, RegionBranch, RecursiveEffects, dialect=scf, name="index_switch"):
     """Runs the region of the case that equals `selector`, or else the default region.
 
     `IndexSwitch.build` adds the regions and their blocks, which you end with `Yield`.

@@ -25,6 +25,7 @@ from irkit.core import (
 )
 from irkit.core.builtin import Index, index
 from irkit.core.evaluation import Evaluation, RunRegion
+from irkit.core.interfaces.loops import LoopLike
 from irkit.dialects.scf.dialect import counter_range, scf
 
 
@@ -89,7 +90,7 @@ class Reduce(Terminator, RecursiveEffects, dialect=scf, name="reduce"):
         return [head, *printer.regions(self.reductions), printer.attributes(self)]
 
 
-class Parallel(RecursiveEffects, dialect=scf, name="parallel"):
+class Parallel(LoopLike, RecursiveEffects, dialect=scf, name="parallel"):
     """Runs its body for every point of a grid, in any order, and reduces values over them.
 
     `Parallel.build` adds the body's block, which you end with `Reduce`.

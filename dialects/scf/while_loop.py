@@ -26,6 +26,7 @@ from irkit.core import (
 )
 from irkit.core.builtin import I1, FunctionType
 from irkit.core.evaluation import Evaluation, RunRegion
+from irkit.core.interfaces.loops import LoopLike
 from irkit.core.text.lexical import function_type_text
 from irkit.dialects.scf.dialect import (
     Yield,
@@ -53,7 +54,7 @@ class Condition(
             raise self.error("must be directly inside an 'scf.while'")
 
 
-class While(RegionBranch, RecursiveEffects, dialect=scf, name="while"):
+class While(LoopLike, RegionBranch, RecursiveEffects, dialect=scf, name="while"):
     """Runs `before`, then while its condition holds, `after` and `before` again.
 
     `While.build` adds both blocks, which you end with `Condition` and `Yield`.

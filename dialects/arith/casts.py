@@ -101,11 +101,11 @@ class _IndexCast(_AlsoOfMemRefs):
         return super().evaluate(operand)  # type: ignore[misc]
 
 
-class IndexCast(_IndexCast, meaning.FromSigned, dialect=arith, name="index_cast"):
+class IndexCast(_IndexCast, meaning.SignedIndexCast, dialect=arith, name="index_cast"):
     """Casts to or from index, extending with the sign or truncating."""
 
 
-class IndexCastUI(_IndexCast, meaning.FromUnsigned, dialect=arith, name="index_castui"):
+class IndexCastUI(_IndexCast, meaning.UnsignedIndexCast, dialect=arith, name="index_castui"):
     """Casts to or from index, extending with zeros or truncating."""
 
 

@@ -8,7 +8,7 @@ from irkit.dialects.meaning import FastMath as FastMath
 from irkit.dialects.meaning import Overflow as Overflow
 from irkit.dialects.meaning import RoundingMode as RoundingMode
 
-arith = Dialect("arith")
+arith = Dialect("arith", constants=("ub",))
 
 
 class OverflowAttr(Attribute, dialect=arith, name="overflow"):

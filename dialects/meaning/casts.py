@@ -54,6 +54,14 @@ class FromUnsigned(Cast):
         return unsigned
 
 
+class SignedIndexCast(FromSigned):
+    pass
+
+
+class UnsignedIndexCast(FromUnsigned):
+    pass
+
+
 class IntegerCast(Cast):
     operand: Operand[FixedIntegerLike]
     result: Result[FixedIntegerLike] = given(alias="type")

@@ -26,6 +26,11 @@ class FastMath(enum.IntFlag):
     afn = 64
     fast = 127
 
+    @property
+    def is_approximate(self) -> bool:
+        """Whether the flags allow other results than IEEE 754 gives."""
+        return bool(self & ~(FastMath.nnan | FastMath.ninf))
+
 
 class IntPredicate(enum.IntEnum):
     eq = 0

@@ -4,10 +4,13 @@ For a sum, product or quotient of floats of up to 24 bits, rounding first to f64
 """
 
 import math
-from typing import Any
+import operator
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 from irkit.core import POISON, Commutative, Elementwise, Op, Operand, Pure, Result, infer, same_as
 from irkit.core.builtin import scalar_type
+from irkit.dialects.meaning import functions
 from irkit.dialects.meaning.constraints import BoolLike, FloatLike, bool_like
 from irkit.dialects.meaning.flags import FastMath, FloatPredicate, fastmath_flags
 
@@ -29,13 +32,10 @@ class FloatBinary(Pure, Elementwise):
     lhs: Operand[FloatLike]
     rhs: Operand[FloatLike] = same_as("lhs")
     result: Result[FloatLike] = infer("lhs")
-
-    @staticmethod
-    def compute(lhs: float, rhs: float) -> float:
-        raise NotImplementedError
+    compute: ClassVar[Callable[..., float]]
 
     def evaluate(self, lhs: float, rhs: float) -> Any:
-        return unless_excluded(self, self.compute(lhs, rhs), lhs, rhs)
+        return unless_excluded(self, type(self).compute(lhs, rhs), lhs, rhs)
 
 
 class AddFloats(FloatBinary, Commutative):
@@ -114,12 +114,27 @@ class MaximumNumber(FloatBinary, Commutative):
         return Maximum.compute(lhs, rhs)
 
 
-class Negate(Pure, Elementwise):
+class FloatUnary(Pure, Elementwise):
     operand: Operand[FloatLike]
     result: Result[FloatLike] = infer("operand")
+    compute: ClassVar[Callable[..., float]]
 
     def evaluate(self, operand: float) -> Any:
-        return unless_excluded(self, -operand, operand)
+        return unless_excluded(self, type(self).compute(operand), operand)
+
+
+class Negate(FloatUnary):
+    compute = operator.neg
+
+
+class FusedMultiplyAdd(Pure, Elementwise):
+    lhs: Operand[FloatLike]
+    rhs: Operand[FloatLike] = same_as("lhs")
+    addend: Operand[FloatLike] = same_as("lhs")
+    result: Result[FloatLike] = infer("lhs")
+
+    def evaluate(self, lhs: float, rhs: float, addend: float) -> Any:
+        return unless_excluded(self, functions.fma(lhs, rhs, addend), lhs, rhs, addend)
 
 
 def compare_floats(predicate: FloatPredicate, lhs: float, rhs: float) -> bool:

@@ -10,12 +10,15 @@ def largest_finite(format: FloatFormat) -> float:
     return format.decode(format.encode(math.inf, saturate=True))
 
 
+def smallest_normal(format: FloatFormat) -> float:
+    return math.ldexp(1, (not format.exponent_only) - format.bias)
+
+
 def round_in_mode(value: float, format: FloatFormat, mode: RoundingMode) -> float:
     """A value of `format`, or one beyond its range where the mode overflows."""
     if not math.isfinite(value) or mode is RoundingMode.to_nearest_even:
         return value
-    lowest_exponent = (not format.exponent_only) - format.bias
-    exponent = max(math.frexp(value)[1] - 1, lowest_exponent)
+    exponent = math.frexp(max(abs(value), smallest_normal(format)))[1] - 1
     step = math.ldexp(1, exponent - format.mantissa_bits)
     remainder = math.fmod(abs(value), step)
     magnitude = abs(value) - remainder

@@ -1,0 +1,5 @@
+"""The dialect. Its ops carry arith's flags, and fold to arith's constants."""
+
+from irkit.core import Dialect
+
+math = Dialect("math", constants=("arith", "ub"))

@@ -1,6 +1,6 @@
 """MLIR's func dialect: functions, calls and returns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Self
 
 from irkit.core import (
@@ -27,6 +27,7 @@ from irkit.core import (
     Type,
     Value,
     ValueLike,
+    canonical,
     given,
     infer,
     prop,
@@ -37,6 +38,8 @@ from irkit.core import (
 from irkit.core.builtin import DictAttr, FunctionType, SymbolRefAttr
 from irkit.core.evaluation import Call as CallRequest
 from irkit.core.evaluation import Evaluation, machine
+from irkit.core.interfaces.inlining import InliningRule
+from irkit.core.interfaces.signatures import EditableSignature, attributes_without, without
 from irkit.core.text.functions import Signature, parse_signature, signature_text
 from irkit.core.text.lexical import symbol_text
 
@@ -48,13 +51,25 @@ class _WithSignatureAttributes(Op):
     res_attrs: tuple[DictAttr, ...] | None = prop(default=None, kw_only=True)
 
 
-class Func(_WithSignatureAttributes, FunctionLike, DefaultDialect, dialect=func, name="func"):
+class _Direct(_WithSignatureAttributes, InliningRule, EditableSignature):
+    """A function, or a call that names one."""
+
+    no_inline: bool = prop(default=False, kw_only=True)
+
+    def allows_inlining(self) -> bool:
+        return not self.no_inline
+
+    def drop_from_signature(self, parameters: Collection[int], results: Collection[int]) -> None:
+        self.arg_attrs = attributes_without(self.arg_attrs, parameters)
+        self.res_attrs = attributes_without(self.res_attrs, results)
+
+
+class Func(_Direct, FunctionLike, DefaultDialect, dialect=func, name="func"):
     """A function, or without a body, the declaration of one. `Func.build` adds the entry block."""
 
     sym_name: SymbolName
     function_type: FunctionType
     sym_visibility: str | None = prop(default=None, kw_only=True)
-    no_inline: bool = prop(default=False, kw_only=True)
     body: Region = region(optional=True)
 
     @classmethod
@@ -77,6 +92,13 @@ class Func(_WithSignatureAttributes, FunctionLike, DefaultDialect, dialect=func,
 
     def call_type(self) -> FunctionType:
         return self.function_type
+
+    def drop_from_signature(self, parameters: Collection[int], results: Collection[int]) -> None:
+        super().drop_from_signature(parameters, results)
+        old = self.function_type
+        self.function_type = FunctionType(
+            without(old.inputs, parameters), without(old.outputs, results)
+        )
 
     def check(self) -> None:
         if self.is_declaration() and self.visibility() == "public":
@@ -142,7 +164,7 @@ def _function_named(user: Op, name: SymbolRefAttr, table: SymbolTable) -> Func:
 
 
 class Call(
-    _WithSignatureAttributes,
+    _Direct,
     CallLike,
     SymbolUser,
     dialect=func,
@@ -154,7 +176,6 @@ class Call(
     callee: SymbolRefAttr
     arguments: Operands = given(default=())
     outputs: Results = given(alias="types", default=())
-    no_inline: bool = prop(default=False, kw_only=True)
 
     @classmethod
     def build(cls, function: Func, arguments: Sequence[ValueLike] = ()) -> Self:
@@ -165,6 +186,10 @@ class Call(
 
     def call_arguments(self) -> tuple[Value, ...]:
         return self.arguments
+
+    def drop_from_signature(self, parameters: Collection[int], results: Collection[int]) -> None:
+        super().drop_from_signature(parameters, results)
+        self.arguments = without(self.arguments, parameters)
 
     def check_symbols(self, table: SymbolTable) -> None:
         type = _function_named(self, self.callee, table).function_type
@@ -214,3 +239,12 @@ class Constant(
 
     def evaluate(self) -> Op:
         return machine().symbol(self, self.value)
+
+
+@canonical
+def call_known_function(op: CallIndirect) -> Call | None:
+    constant = op.callee.op
+    if not isinstance(constant, Constant):
+        return None
+    types = op.callee.type.outputs
+    return Call(constant.value, op.arguments, types, arg_attrs=op.arg_attrs, res_attrs=op.res_attrs)

@@ -4,9 +4,9 @@ The first kind are the trivial phis of Braun et al., "Simple and Efficient Const
 Single Assignment Form", 2013.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from irkit.core import Block, Branch, Value
+from irkit.core import Block, Branch, Op, Value
 
 Incoming = dict[Value, list[Value]]
 
@@ -21,7 +21,9 @@ def simplify_arguments(blocks: Sequence[Block]) -> None:
         for argument in copies.originals:
             argument.replace_uses(copies.resolve(argument))
         incoming = _incoming_values(blocks)
-    erase_block_arguments(_dead_arguments(incoming))
+    dead = _dead_arguments(incoming)
+    stop_passing_to(dead)
+    erase_values(dead)
 
 
 def has_known_inputs(block: Block) -> bool:
@@ -29,8 +31,8 @@ def has_known_inputs(block: Block) -> bool:
     return not block.is_entry and all(Branch in user.interfaces for user in block.users)
 
 
-def erase_block_arguments(arguments: Collection[Value]) -> None:
-    """Erase arguments that are only passed to each other, and what branches pass to them."""
+def stop_passing_to(arguments: Collection[Value]) -> None:
+    """Take what they pass to `arguments` out of the branches."""
     doomed = set(arguments)
     blocks = dict.fromkeys(argument.block for argument in arguments if argument.block)
     for op in dict.fromkeys(user for block in blocks for user in block.users):
@@ -41,8 +43,18 @@ def erase_block_arguments(arguments: Collection[Value]) -> None:
             for target, values in zip(op.successors, branch.successor_operands(), strict=True)
         ]
         branch.set_successor_operands(kept)
-    for block in blocks:
-        block.erase_arguments([argument for argument in block.arguments if argument in doomed])
+
+
+def erase_values(values: Iterable[Value]) -> None:
+    """Erase unused block arguments and results."""
+    by_owner: dict[Op | Block | None, list[Value]] = {}
+    for value in values:
+        by_owner.setdefault(value.op or value.block, []).append(value)
+    for owner, owned in by_owner.items():
+        if isinstance(owner, Op):
+            owner.erase_results(owned)
+        elif owner is not None:
+            owner.erase_arguments(owned)
 
 
 def _incoming_values(blocks: Sequence[Block]) -> Incoming:

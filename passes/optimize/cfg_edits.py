@@ -122,7 +122,7 @@ def _only_forwards(block: Block) -> bool:
     # An attribute, such as a loop's annotation, would be lost with the branch.
     if len(op.successors) != 1 or op.attributes or op.properties:
         return False
-    return all(argument.use_count == op.operands.count(argument) for argument in block.arguments)
+    return all(user is op for argument in block.arguments for user in argument.users)
 
 
 def _shortened(jump: Jump, shortcuts: dict[Block, Jump]) -> Jump:

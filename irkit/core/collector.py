@@ -1,8 +1,17 @@
-"""Pausing the cyclic garbage collector, which otherwise dominates bulk work on IR."""
+"""Pausing the cyclic garbage collector, which otherwise dominates bulk work on IR.
+
+What a long pause has built is nearly all alive, so it goes straight to the oldest generation and
+is spared two traversals. CPython does not count such objects toward its next full collection, so
+one is started from here whenever the heap has doubled.
+"""
 
 import gc
 import os
+import sys
 import threading
+
+_MANY_OBJECTS = 10_000
+_SPARE_BLOCKS = 1_000_000
 
 
 class _CollectorPause:
@@ -12,6 +21,8 @@ class _CollectorPause:
         self._lock = threading.RLock()
         self._depths: dict[int, int] = {}
         self._was_enabled = False
+        self._has_promoted = False
+        self._blocks_after_collection = sys.getallocatedblocks()
 
     def __enter__(self) -> None:
         thread = threading.get_ident()
@@ -19,7 +30,9 @@ class _CollectorPause:
             if not self._depths:
                 self._was_enabled = gc.isenabled()
                 gc.disable()
-            self._depths[thread] = self._depths.get(thread, 0) + 1
+            depth = self._depths[thread] = self._depths.get(thread, 0) + 1
+        if depth == 1 and self._has_promoted and self._was_enabled:
+            self._collect_if_grown()
 
     def __exit__(self, *exception: object) -> None:
         thread = threading.get_ident()
@@ -30,11 +43,18 @@ class _CollectorPause:
             del self._depths[thread]
             if not self._was_enabled:
                 return
+            if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
+                gc.freeze()
+                gc.unfreeze()
+                self._has_promoted = True
             if not self._depths:
                 gc.enable()
-                return
-        # Threads whose pauses always overlap would otherwise never free dropped IR.
-        gc.collect(1)
+
+    def _collect_if_grown(self) -> None:
+        self._has_promoted = False
+        if sys.getallocatedblocks() > 2 * self._blocks_after_collection + _SPARE_BLOCKS:
+            gc.collect()
+            self._blocks_after_collection = sys.getallocatedblocks()
 
     def forget_other_threads(self) -> None:
         self._lock = threading.RLock()

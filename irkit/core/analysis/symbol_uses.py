@@ -56,12 +56,14 @@ def referenced_symbols(op: Op, table: SymbolTable | None) -> Iterator[Op]:
 
 def is_internal(op: Op, root: Op) -> bool:
     """Whether `op`, which is inside `root`, is a symbol that nothing outside `root` can use."""
-    symbol, holder = Symbol.of(op), op.parent_op
-    if symbol is None or op is root or holder is None or SymbolTable not in holder.interfaces:
+    holder = op.parent_op
+    if op is root or holder is None or SymbolTable not in holder.interfaces:
         return False
-    if symbol_name(op) is None or symbol.visibility() == "public":
-        return False
-    return symbol.visibility() == "private" or root.parent is None
+    symbol = Symbol.of(op)
+    # A module is a symbol only if it has a name, so it lacks the interface.
+    visibility = symbol.visibility() if symbol else getattr(op, "sym_visibility", None)
+    is_hidden = visibility == "private" or (visibility == "nested" and root.parent is None)
+    return is_hidden and symbol_name(op) is not None
 
 
 def unused_symbols(root: Op, may_go: Callable[[Op], bool] = lambda op: True) -> list[Op]:

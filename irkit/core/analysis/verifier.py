@@ -19,12 +19,17 @@ from irkit.core.errors import Diagnostic, IRError, VerificationError
 from irkit.core.interfaces.structure import IsolatedFromAbove, Terminator
 from irkit.core.interfaces.symbols import SymbolTable, SymbolUser, nearest_symbol_table
 from irkit.core.ir.block import Block
+from irkit.core.ir.interface import needed_checks
 from irkit.core.ir.operation import Op
 from irkit.core.ir.region import Region
 from irkit.core.ir.value import Value
+from irkit.core.scoping import truncate
 from irkit.core.trampoline import Task, run_task
 
 MOST_ERRORS = 100
+
+_Check = Callable[[Any], None]
+_Plan = tuple[Callable[[Op], str | None], list[_Check], bool]
 
 _LOOSEST_RULES = RegionRules(optional=True, needs_terminator=False)
 
@@ -33,7 +38,7 @@ def verify(root: Op) -> None:
     verifier = _Verifier(root)
     with collector_paused:
         try:
-            run_task(verifier.verify_ops([root]))
+            run_task(verifier.verify_ops(root, root._next))
             verifier.run_checks()
         except _TooManyErrors:
             verifier.diagnostics.sort(key=_line_order)
@@ -62,39 +67,40 @@ class _Verifier:
         # The values that dominate the op at hand, innermost last.
         self.visible: dict[Value, None] = {}
         self.table = nearest_symbol_table(root)
-        self.checked: list[Op] = []
+        self.checked: list[tuple[Op, list[_Check]]] = []
         self.symbol_users: list[tuple[Op, SymbolTable | None]] = []
-        self.plans: dict[type[Op], tuple[Callable[[Op], str | None], bool, bool]] = {}
+        self.plans: dict[type[Op], _Plan] = {}
 
     def report(self, error: IRError) -> None:
         self.diagnostics += error.diagnostics
         if len(self.diagnostics) >= MOST_ERRORS:
             raise _TooManyErrors
 
-    def verify_ops(self, ops: list[Op]) -> Task:
+    def verify_ops(self, op: Op | None, end: Op | None) -> Task:
         visible, plans = self.visible, self.plans
-        for op in ops:
+        while op is not end and op is not None:
             plan = plans.get(type(op))
             if plan is None:
                 plan = plans[type(op)] = _plan(type(op))
-            verify_declaration, has_checks, is_special = plan
+            verify_declaration, checks, is_special = plan
             try:
                 problem = verify_declaration(op)
             except IRError as error:
                 problem = error.diagnostics[0].message
             if problem:
                 self.report(op.error(problem))
-            elif has_checks:
-                self.checked.append(op)
+            elif checks:
+                self.checked.append((op, checks))
             for operand in op._operands:
                 if operand not in visible:
                     self._explain_use(op, operand)
             if is_special or problem:
                 self._verify_place(op, is_declared=not problem)
                 if op._regions:
-                    yield self._verify_regions(op)
+                    yield self._verify_regions(op, is_declared=not problem)
             for result in op._results:
                 visible[result] = None
+            op = op._next
 
     def _verify_place(self, op: Op, is_declared: bool) -> None:
         if op._next is not None and (op._successors or Terminator in op.interfaces):
@@ -102,17 +108,17 @@ class _Verifier:
         for successor in op._successors:
             if op._parent is not None and successor._parent is not op._parent._parent:
                 self.report(op.error("branches to a block that is not in its region"))
-            elif successor.is_entry:
+            elif successor._previous is None and successor._parent is not None:
                 self.report(op.error("branches to an entry block, which can have no predecessor"))
         if is_declared and SymbolUser in op.interfaces:
             self.symbol_users.append((op, self.table))
 
-    def _verify_regions(self, op: Op) -> Task:
+    def _verify_regions(self, op: Op, is_declared: bool) -> Task:
         outer_visible, outer_table = self.visible, self.table
         if IsolatedFromAbove in op.interfaces:
             self.visible = {}
         self.table = SymbolTable.of(op) or outer_table
-        if op.declaration.is_registered and op.declaration.regions.count_problem(op):
+        if not is_declared and op.declaration.regions.count_problem(op):
             all_rules = [_LOOSEST_RULES] * len(op._regions)
         else:
             all_rules = op.declaration.region_rules(op)
@@ -148,7 +154,7 @@ class _Verifier:
             tree = DominatorTree(region)
             counts: dict[Block | None, int] = {None: outer_count}
             for block in tree.pre_order():
-                _truncate(visible, counts[tree.parents.get(block)])
+                truncate(visible, counts[tree.parents.get(block)])
                 if block._parent is region:
                     yield self._verify_block(block)
                 counts[block] = len(visible)
@@ -160,12 +166,12 @@ class _Verifier:
                 visible.update((result, None) for op in block.ops for result in op._results)
             for block in unordered:
                 yield self._verify_block(block)
-        _truncate(visible, outer_count)
+        truncate(visible, outer_count)
 
     def _verify_block(self, block: Block) -> Task:
         for argument in block._arguments:
             self.visible[argument] = None
-        return self.verify_ops(block.ops)
+        return self.verify_ops(block._first, None)
 
     def _explain_use(self, user: Op, value: Value) -> None:
         """Report a use of a value that is not visible, unless it is from outside the root."""
@@ -192,9 +198,9 @@ class _Verifier:
             self.report(error.note("defined here", value.location))
 
     def run_checks(self) -> None:
-        for op in self.checked:
+        for op, checks in self.checked:
             try:
-                for check in op._checks:
+                for check in checks:
                     check(op)
             except Exception as error:
                 self._report_check(op, error)
@@ -215,8 +221,8 @@ class _Verifier:
             raise error
 
 
-def _plan(cls: type[Op]) -> tuple[Callable[[Any], str | None], bool, bool]:
-    """The class's verifier, whether it has checks, and whether its place or regions matter."""
+def _plan(cls: type[Op]) -> _Plan:
+    """The class's verifier, its checks, and whether its place or regions matter."""
     declaration = cls.declaration
     is_special = (
         Terminator in cls.interfaces
@@ -224,9 +230,4 @@ def _plan(cls: type[Op]) -> tuple[Callable[[Any], str | None], bool, bool]:
         or bool(declaration.regions.fields or declaration.successors.fields)
         or not declaration.is_registered
     )
-    return declaration.verifier, bool(cls._checks), is_special
-
-
-def _truncate(visible: dict[Value, None], count: int) -> None:
-    for _ in range(len(visible) - count):
-        visible.popitem()
+    return declaration.verifier, needed_checks(cls), is_special

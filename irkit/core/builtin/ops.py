@@ -77,7 +77,7 @@ class UnregisteredOp(Op):
         named = tuple(sorted((attributes or {}).items()))
         stored = (name, properties)
         return assemble(
-            cls, tuple(operands), result_types, stored, named, tuple(regions), successors
+            cls, tuple(operands), result_types, stored, named, tuple(regions), tuple(successors)
         )
 
     @property

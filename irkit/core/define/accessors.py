@@ -1,6 +1,7 @@
 """The properties through which an op's fields are read and changed."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from irkit.core.define.declaration import OpDeclaration
@@ -50,13 +51,10 @@ def _getter(layout: Layout, field: Field) -> Callable[[Op], Any]:
             "successor": lambda op: op._successors[index],
         }[field.kind]
 
-    def read(op: Op) -> Any:
-        members = getattr(op, layout.slot)[layout.span(op, field)]
-        if field.arity is Arity.MANY:
-            return members
-        return members[0] if members else None
-
-    return read
+    members_of, span = attrgetter(layout.slot), layout.span_of(field)
+    if field.arity is Arity.MANY:
+        return lambda op: members_of(op)[span(op)]
+    return lambda op: next(iter(members_of(op)[span(op)]), None)
 
 
 def _setter(layout: Layout, field: Field) -> Callable[[Op, Any], None]:
@@ -66,7 +64,7 @@ def _setter(layout: Layout, field: Field) -> Callable[[Op, Any], None]:
         else:
             new = [] if value is None and field.arity is Arity.OPTIONAL else [value]
         members = list(getattr(op, layout.slot))
-        members[layout.span(op, field)] = new
+        members[layout.span_of(field)(op)] = new
         setattr(op, f"{field.kind}s", members)
         if layout.sizes_position is not None:
             sizes = list(layout.sizes(op))

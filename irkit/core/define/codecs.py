@@ -38,6 +38,10 @@ class Codec:
             raise self.mismatch(value)
         return value
 
+    def usual_class(self) -> Any:
+        """A class, or a tuple of them, whose instances `coerce` returns as they are."""
+        return self.holds if type(self).coerce in (Codec.coerce, AttributeCodec.coerce) else None
+
     def mismatch(self, value: object) -> IRError:
         return IRError(f"expected {self.description}, but got {value!r}")
 
@@ -95,9 +99,10 @@ class AttributeCodec(Codec):
     def parse(self, parser: AttributeParser) -> Any:
         if self._only_types:
             return self.coerce(parser.type())
-        if parser.at("<") and len(self.holds) == 1 and self.holds[0].declaration.name:
+        first = parser.peek()
+        if first == "<" and len(self.holds) == 1 and self.holds[0].declaration.name:
             return self.holds[0].parse_syntax(parser)
-        if parser.at('"') and self.holds == (_builtin().StringAttr,):
+        if first == '"' and self.holds == (_builtin().StringAttr,):
             return _builtin().StringAttr(parser.string())
         return self.coerce(parser.attribute())
 
@@ -107,6 +112,10 @@ class IntegerCodec(Codec):
 
     def __init__(self, stored_type: Any = None) -> None:
         self.stored_type = stored_type
+
+    def usual_class(self) -> Any:
+        is_plain = self.stored_type is None and type(self).coerce is IntegerCodec.coerce
+        return int if is_plain else None
 
     def coerce(self, value: Any) -> int:
         if type(value) is not int:

@@ -1,24 +1,23 @@
-"""Generates an op's `__init__`."""
+"""Generates an op's constructor."""
 
 from collections.abc import Callable
 from typing import Any
 
 from irkit.core.define.declaration import OpDeclaration
-from irkit.core.define.fields import Arity, Field, Layout
+from irkit.core.define.fields import Arity, Field, Layout, coerced
 from irkit.core.define.generate import FunctionWriter
 from irkit.core.define.specifiers import REQUIRED
 from irkit.core.define.type_solver import inference_order, type_variable, write_steps
 from irkit.core.errors import IRError
 from irkit.core.ir.attribute import Type
 from irkit.core.ir.block import Block
-from irkit.core.ir.builder import place
-from irkit.core.ir.operation import fill
+from irkit.core.ir.builder import construct
 from irkit.core.ir.region import Region
 from irkit.core.ir.value import Value, as_value
 
 
-def generate_constructor(declaration: OpDeclaration) -> Callable[..., None]:
-    writer = FunctionWriter(declaration.cls, "__init__")
+def generate_constructor(declaration: OpDeclaration) -> Callable[..., Any]:
+    writer = FunctionWriter(declaration.cls, "__new__")
     taken = [field for field in declaration.fields.values() if field.specifier.init]
     for field in taken:
         _write_argument(writer, field, f"'{declaration.name}'")
@@ -28,13 +27,11 @@ def generate_constructor(declaration: OpDeclaration) -> Callable[..., None]:
         flattened(declaration.operands, lambda field: field.name),
         flattened(declaration.results, type_variable),
         stored_properties(declaration),
-        "()",
         "(" + f"{region}(), " * declaration.initial_region_count() + ")",
         flattened(declaration.successors, lambda field: field.name),
     ]
-    writer.line(f"{writer.refer(fill, 'fill')}(self, {', '.join(parts)})")
-    writer.line(f"{writer.refer(place, 'place')}(self)")
-    return writer.finish("self", *writer.parameters(field.parameter for field in taken))
+    writer.line(f"return {writer.refer(construct, 'construct')}(_cls, {', '.join(parts)})")
+    return writer.finish("_cls", *writer.parameters(field.parameter for field in taken))
 
 
 def _write_argument(writer: FunctionWriter, field: Field, owner: str) -> None:
@@ -42,7 +39,7 @@ def _write_argument(writer: FunctionWriter, field: Field, owner: str) -> None:
     argument, default, _ = field.parameter
     variable = type_variable(field) if field.kind == "result" else field.name
     if field.kind == "property":
-        expression = f"{writer.refer(field.coerce, field.name + '_coerce')}({argument}, {owner!r})"
+        expression = coerced(writer, field, argument, owner)
         if default is not REQUIRED:
             is_default = f"{argument} is {writer.refer(default, argument + '_default')}"
             expression = f"{argument} if {is_default} else {expression}"

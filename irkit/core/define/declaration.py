@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from irkit.core.define.codecs import IntegerCodec, _builtin
@@ -17,7 +17,14 @@ from irkit.core.ir.attribute import Attribute
 if TYPE_CHECKING:
     from irkit.core.ir.operation import NamedAttributes, Op
     from irkit.core.ir.region import Region
-    from irkit.core.text.printer import Printed, Printer
+    from irkit.core.text.printer import Printed
+
+
+def _as_attribute(field: Field, value: Any) -> Attribute | None:
+    attribute = field.codec.to_attribute(value)
+    if attribute is None and value is False and field.specifier.default is not False:
+        return _builtin().bool_attribute(False)  # type: ignore[no-any-return]
+    return attribute
 
 
 class OpDeclaration:
@@ -40,6 +47,7 @@ class OpDeclaration:
             self._add_sizes(layout)
         self._positions = {field.stored_name: at for at, field in enumerate(self.properties)}
         self.symbol_position = self._positions.get("sym_name")
+        self._rules = [field.specifier.rules for field in self.regions.fields]
         self.syntax = syntax
         self.elements: list[Element] = []
         if syntax is not None:
@@ -82,27 +90,19 @@ class OpDeclaration:
         return tuple(stored), tuple(sorted(undeclared))
 
     def write_properties(self, stored: Sequence[Any]) -> dict[str, Attribute]:
-        written = {}
-        for field, value in zip(self.properties, stored, strict=True):
-            attribute = field.codec.to_attribute(value)
-            if attribute is not None:
-                written[field.stored_name] = attribute
-            elif value is False and field.specifier.default is not False:
-                written[field.stored_name] = _builtin().bool_attribute(False)
-        return written
+        attributes = zip(self._positions, map(_as_attribute, self.properties, stored), strict=True)
+        return {name: attribute for name, attribute in attributes if attribute is not None}
 
-    def unwritten_properties(self, op: Op, written: Iterable[str]) -> dict[str, Attribute]:
+    def unwritten_properties(self, op: Op, written: Collection[str]) -> dict[str, Attribute]:
         """The properties that a custom form must put in its attribute dictionary."""
-        hidden = {self.fields[name].stored_name for name in written}
-        hidden.update(
-            field.stored_name
-            for field, value in zip(self.properties, op._properties, strict=True)
-            if field.name not in self.fields or value == field.specifier.default
-        )
-        if len(hidden) == len(self.properties):
-            return {}
-        shown = self.write_properties(op._properties)
-        return {name: attribute for name, attribute in shown.items() if name not in hidden}
+        entries = {}
+        for position, field in enumerate(self.properties):
+            value = op._properties[position]
+            if field.name in written or field.name not in self.fields:
+                continue
+            if value != field.specifier.default and (attribute := _as_attribute(field, value)):
+                entries[field.stored_name] = attribute
+        return entries
 
     def check_undeclared(self, attributes: Mapping[str, Attribute]) -> None:
         for name, attribute in attributes.items():
@@ -114,6 +114,8 @@ class OpDeclaration:
 
     def region_rules(self, op: Op) -> list[RegionRules]:
         """The rules of each region of an op that has the right number of them."""
+        if not self.regions.flexible:
+            return self._rules
         sizes = self.regions.sizes(op)
         return [
             field.specifier.rules
@@ -129,6 +131,13 @@ class OpDeclaration:
 
     def initial_region_count(self) -> int:
         return sum(field.arity is Arity.ONE for field in self.regions.fields)
+
+    @functools.cached_property
+    def has_one_type(self) -> bool:
+        """Whether the declaration makes all operands and results have the same type."""
+        values = {field.name: field.specifier for field in self.fields.values() if field.is_value}
+        free = [each for each in values.values() if each.derive or each.source not in values]
+        return len(free) == 1 and not self.operands.flexible and not self.results.flexible
 
     @functools.cached_property
     def has_custom_form(self) -> bool:
@@ -154,7 +163,7 @@ class OpDeclaration:
         return generate_op_parser(self)
 
     @functools.cached_property
-    def printer(self) -> Callable[[Op, Printer], Printed]:
+    def printer(self) -> Callable[..., Printed]:
         from irkit.core.define.format_printer import generate_op_printer
 
         return generate_op_printer(self)

@@ -14,6 +14,7 @@ from irkit.core.define import annotations as markers
 from irkit.core.define.codecs import Codec
 from irkit.core.define.composite_codecs import codec_for
 from irkit.core.define.constraints import TypeConstraint, constraint_for
+from irkit.core.define.generate import FunctionWriter
 from irkit.core.define.specifiers import REQUIRED, Specifier, region
 from irkit.core.errors import DeclarationError, IRError, plural
 from irkit.core.ir.attribute import Type
@@ -84,6 +85,18 @@ class Field:
         return f"{self.kind} '{self.name}' must be {self.constraint.description}, but is {found}"
 
 
+def coerced(writer: FunctionWriter, field: Field, argument: str, owner: str) -> str:
+    """An expression for the value to store for `argument`, with no call in the usual case."""
+    call = f"{writer.refer(field.coerce, field.name + '_coerce')}({argument}, {owner!r})"
+    usual = field.codec.usual_class()
+    if usual is None:
+        return call
+    name = writer.refer(usual, field.name + "_class")
+    # A bool is an int, but must not be stored as one.
+    test = f"_type({argument}) is {name}" if usual is int else f"_isinstance({argument}, {name})"
+    return f"{argument} if {test} else {call}"
+
+
 def read_field(owner: type, name: str, annotation: Any, assigned: Any) -> Field:
     """The field of an op that `name: annotation = assigned` declares."""
     marker = annotation if annotation in _KINDS else typing.get_origin(annotation)
@@ -124,6 +137,7 @@ class Layout:
         self.flexible = [field for field in self.fields if field.arity is not Arity.ONE]
         # With several flexible fields, the property at this position holds every field's size.
         self.sizes_position: int | None = None
+        self._allows = functools.lru_cache(64)(lambda sizes: all(map(_allows, self.fields, sizes)))
 
     def fixed_index(self, field: Field) -> int | None:
         index = self.fields.index(field)
@@ -136,20 +150,27 @@ class Layout:
         spare = len(getattr(op, self.slot)) - len(self.fields) + 1
         return [1 if field.arity is Arity.ONE else spare for field in self.fields]
 
-    def span(self, op: Op, field: Field) -> slice:
+    def span_of(self, field: Field) -> Callable[[Op], slice]:
+        """A function that finds the members of `field` in an op."""
         index = self.fields.index(field)
-        if self.sizes_position is None and field.arity is not Arity.ONE:
-            return slice(index, len(getattr(op, self.slot)) - len(self.fields) + index + 1)
-        sizes = self.sizes(op)
-        start = sum(sizes[:index])
-        return slice(start, start + sizes[index])
+        position = self.sizes_position
+
+        def from_sizes(op: Op) -> slice:
+            sizes = self.sizes(op) if position is None else op._properties[position]
+            start = sum(sizes[:index])
+            return slice(start, start + sizes[index])
+
+        if position is not None or field.arity is Arity.ONE:
+            return from_sizes
+        between = slice(index, index + 1 - len(self.fields) or None)
+        return lambda op: between
 
     def count_problem(self, op: Op) -> str | None:
         """What is wrong with the number of them that `op` has, if anything."""
         count = len(getattr(op, self.slot))
         sizes = self.sizes(op)
         fits = len(sizes) == len(self.fields) and sum(sizes) == count
-        if fits and all(map(_allows, self.fields, sizes)):
+        if fits and self._allows(tuple(sizes)):
             return None
         if self.sizes_position is not None:
             return f"has {plural(count, self.kind)}, which do not fit the sizes {list(sizes)}"
@@ -188,8 +209,7 @@ def type_rule(target: Field, source: Field) -> Callable[[Any], Any] | None:
 
 
 def _type_of_attribute(attribute: Any) -> Any:
-    if isinstance(attribute, Type):
-        return attribute
-    if not isinstance(getattr(attribute, "type", None), Type):
+    found = getattr(attribute, "type", attribute)
+    if not isinstance(found, Type):
         raise IRError(f"expected an attribute with a type, but got {attribute}")
-    return attribute.type
+    return found

@@ -20,8 +20,9 @@ from irkit.core.define.format_string import (
     written_fields,
 )
 from irkit.core.define.generate import FunctionWriter
-from irkit.core.define.op_verifier import read_expression
+from irkit.core.define.op_verifier import read_expression, write_checks
 from irkit.core.define.type_solver import type_of_value
+from irkit.core.errors import IRError
 from irkit.core.text.lexical import result_types_text
 
 if TYPE_CHECKING:
@@ -38,12 +39,14 @@ def generate_attribute_printer(declaration: AttributeDeclaration) -> Callable[..
 
 def generate_op_printer(declaration: OpDeclaration) -> Callable[..., Any]:
     writer = FunctionWriter(declaration.cls, "print_syntax")
+    # An op whose counts or types break its declaration would read back as another op.
+    fail = f"raise {writer.refer(IRError, 'IRError')}({{}})"
+    write_checks(writer, declaration, fail, lambda constraint: constraint.exact is not None)
     elements = declaration.elements
     written = written_fields(elements)
     typed = [element.field for element in flatten(elements) if isinstance(element, TypeOf)]
     for field in dict.fromkeys(written + typed):
         writer.line(f"{field.name} = {read_expression(declaration, field)}")
-    writer.line("_names = _printer.names")
 
     shown = tuple(field.name for field in written if field.kind == "property")
     conditions = ["_op._attributes"] + [
@@ -54,8 +57,10 @@ def generate_op_printer(declaration: OpDeclaration) -> Callable[..., Any]:
     expressions = _Expressions(writer, shown, " or ".join(conditions))
     elements = _after_name(elements)
     has_regions = bool(declaration.regions.fields)
-    writer.line(f"return {(expressions.pieces if has_regions else expressions.text)(elements)}")
-    return writer.finish("_op", "_printer")
+    writer.line(
+        f"return {(expressions.pieces if has_regions else expressions.formatted)(elements)}"
+    )
+    return writer.finish("_op", "_printer", "_names")
 
 
 def _after_name(elements: list[Element]) -> list[Element]:
@@ -87,7 +92,21 @@ class _Expressions:
 
     def text(self, elements: Sequence[Element]) -> str:
         """One string."""
-        return f"''.join(({''.join(self._string(element) + ', ' for element in elements)}))"
+        parts = [self._string(element) for element in elements if element != Literal("")]
+        if len(parts) < 2:
+            return "".join(parts) or "''"
+        return f"''.join(({', '.join(parts)}))"
+
+    def formatted(self, elements: Sequence[Element]) -> str:
+        """As `text`, through an f-string, which is faster but cannot be nested."""
+        template = ""
+        for number, element in enumerate(elements):
+            if isinstance(element, Literal):
+                template += element.text.replace("{", "{{").replace("}", "}}")
+            else:
+                self.writer.line(f"_part{number} = {self._string(element)}")
+                template += f"{{_part{number}}}"
+        return "f" + repr(template)
 
     def pieces(self, elements: Sequence[Element]) -> str:
         """A list of strings and regions."""
@@ -125,7 +144,7 @@ class _Expressions:
         if field.kind == "property":
             return f"{self.writer.refer(field.codec, name + '_codec')}.format({name})"
         if field.arity is Arity.MANY:
-            return f"_printer.values({name})"
+            return f"', '.join(_map(_names.__getitem__, {name}))"
         return (
             f"_names[{name}]" if field.arity is Arity.ONE else f"(_names[{name}] if {name} else '')"
         )

@@ -16,7 +16,9 @@ class FunctionWriter:
         self._name = name
         self._lines: list[str] = []
         self._depth = 1
-        self._globals: dict[str, Any] = {"_len": len, "_map": map, "_tuple": tuple, "_type": type}
+        self._globals: dict[str, Any] = {
+            f"_{function.__name__}": function for function in (isinstance, len, map, tuple, type)
+        }
 
     def refer(self, target: object, hint: str) -> str:
         """A name by which the function can use `target`."""

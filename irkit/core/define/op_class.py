@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 from irkit.core.define.accessors import accessor
@@ -28,7 +29,7 @@ def declare_op(cls: Any, dialect: Dialect | None, name: str | None, syntax: str 
         _check_methods(cls, syntax)
         full_name = qualify(dialect, name)
         if full_name is None:
-            cls.__init__ = _refuse_abstract
+            cls.__new__ = staticmethod(_refuse_abstract)
             return
         assert dialect is not None and name is not None
         fields = _all_fields(cls)
@@ -52,16 +53,20 @@ def declare_op(cls: Any, dialect: Dialect | None, name: str | None, syntax: str 
     )
     setattr(cls, "__match_args__", positional)  # noqa: B010 (mypy forbids the assignment)
 
-    def generate_and_construct(self: Op, *arguments: Any, **keywords: Any) -> None:
-        cls.__init__ = generate_constructor(declaration)
-        cls.__init__(self, *arguments, **keywords)
+    def generate_and_construct(cls: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        cls.__new__ = staticmethod(generate_constructor(declaration))
+        op = cls.__new__(cls, *arguments, **keywords)
+        if op._origin is generate_and_construct.__code__:
+            caller = sys._getframe(1)
+            op._origin, op._offset = caller.f_code, caller.f_lasti
+        return op
 
-    cls.__init__ = generate_and_construct
+    cls.__new__ = staticmethod(generate_and_construct)
 
 
-def _refuse_abstract(self: Op, *arguments: Any, **keywords: Any) -> None:
+def _refuse_abstract(cls: type, /, *arguments: Any, **keywords: Any) -> None:
     raise DeclarationError(
-        f"{type(self).__name__} is a base class; give it `dialect=` and `name=` to make it an op"
+        f"{cls.__name__} is a base class; give it `dialect=` and `name=` to make it an op"
     )
 
 
@@ -84,7 +89,7 @@ def _read_own_fields(cls: type) -> dict[str, Field]:
 
 def _check_methods(cls: type, syntax: str | None) -> None:
     body = vars(cls)
-    if "__init__" in body:
+    if "__init__" in body or "__new__" in body:
         raise DeclarationError("the constructor is generated; write a class method instead")
     if "verify" in body:
         raise DeclarationError("name the method `check`: `verify` is what runs all checks")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from irkit.core.define.constraints import TypeConstraint
 from irkit.core.define.declaration import OpDeclaration
 from irkit.core.define.fields import Arity, Field, Layout
 from irkit.core.define.generate import FunctionWriter
@@ -12,17 +13,30 @@ from irkit.core.ir.operation import Op
 
 def generate_verifier(declaration: OpDeclaration) -> Callable[[Op], str | None]:
     writer = FunctionWriter(declaration.cls, "verify_declaration")
+    write_checks(writer, declaration, "return {}", lambda constraint: True)
+    return writer.finish("_op")
+
+
+def write_checks(
+    writer: FunctionWriter,
+    declaration: OpDeclaration,
+    fail: str,
+    includes: Callable[[TypeConstraint], bool],
+) -> None:
+    """Check `_op`. `fail` is the statement for a problem, with `{}` for its words."""
     for layout in declaration.layouts.values():
-        _write_count_check(writer, layout)
+        _write_count_check(writer, layout, fail)
     values = [field for field in declaration.fields.values() if field.is_value]
     sources = {field.specifier.source for field in values}
     for field in declaration.fields.values():
-        if field.is_value and (field.constraint or field.specifier.source or field.name in sources):
+        is_constrained = field.constraint is not None and includes(field.constraint)
+        if field.is_value and (is_constrained or field.specifier.source or field.name in sources):
             value = read_expression(declaration, field)
             writer.line(f"{type_variable(field)} = {type_of_value(field, value)}")
-            _write_constraint_check(writer, field)
         elif field.name in sources:
             writer.line(f"{field.name} = {read_expression(declaration, field)}")
+        if is_constrained and not _follows_from_source(declaration, field):
+            _write_constraint_check(writer, field, fail)
     for field in values:
         if field.specifier.source:
             source = declaration.fields[field.specifier.source]
@@ -30,8 +44,14 @@ def generate_verifier(declaration: OpDeclaration) -> Callable[[Op], str | None]:
             with writer.under(f"if {type_variable(field)} is not _expected:"):
                 compare = writer.refer(_comparison(field, source), field.name + "_mismatch")
                 with writer.under(f"if _problem := {compare}({type_variable(field)}, _expected):"):
-                    writer.line("return _problem")
-    return writer.finish("_op")
+                    writer.line(fail.format("_problem"))
+
+
+def _follows_from_source(declaration: OpDeclaration, field: Field) -> bool:
+    source = declaration.fields.get(field.specifier.source or "")
+    if source is None or field.specifier.derive or source.specifier.source:
+        return False
+    return source.constraint is field.constraint
 
 
 def read_expression(declaration: OpDeclaration, field: Field) -> str:
@@ -47,7 +67,7 @@ def read_expression(declaration: OpDeclaration, field: Field) -> str:
     return f"_op.{field.name}"
 
 
-def _write_count_check(writer: FunctionWriter, layout: Layout) -> None:
+def _write_count_check(writer: FunctionWriter, layout: Layout, fail: str) -> None:
     explain = f"{writer.refer(layout, layout.kind + 's')}.count_problem(_op)"
     if not layout.fields:
         condition = f"_op.{layout.slot}"
@@ -58,18 +78,17 @@ def _write_count_check(writer: FunctionWriter, layout: Layout) -> None:
     else:
         condition = explain
     with writer.under(f"if {condition}:"):
-        writer.line(f"return {explain}")
+        writer.line(fail.format(explain))
 
 
-def _write_constraint_check(writer: FunctionWriter, field: Field) -> None:
-    if field.constraint is None:
-        return
+def _write_constraint_check(writer: FunctionWriter, field: Field, fail: str) -> None:
+    assert field.constraint is not None
     accepted = writer.refer(field.constraint.accepted, field.name + "_accepted")
     explain = writer.refer(field.type_problem, field.name + "_problem")
 
     def check(found: str, guard: str = "") -> None:
         with writer.under(f"if {guard}{found} not in {accepted} and {explain}({found}):"):
-            writer.line(f"return {explain}({found})")
+            writer.line(fail.format(f"{explain}({found})"))
 
     variable = type_variable(field)
     if field.arity is Arity.MANY:

@@ -13,7 +13,7 @@ import attrs
 
 from irkit.core.define.composite_codecs import OptionalCodec, TupleCodec, codec_for
 from irkit.core.define.dialect import Dialect, enter_class, qualify
-from irkit.core.define.fields import Field
+from irkit.core.define.fields import Field, coerced
 from irkit.core.define.format_string import Element, parse_format, require_complete
 from irkit.core.define.generate import FunctionWriter
 from irkit.core.define.introspection import declaring, own_annotations, require_defaults_last
@@ -152,7 +152,7 @@ def _read_syntax(declaration: AttributeDeclaration) -> None:
     syntax = getattr(declaration.cls, "_syntax", None)
     if syntax is None:
         syntax = _default_syntax(declaration.fields)
-    if syntax and not syntax.startswith(("<", "{?<")):
+    if syntax and not syntax.startswith(("<", "{?<", " ")):
         raise DeclarationError(f'MLIR needs the syntax in angle brackets: write "<{syntax}>"')
     declaration.syntax = syntax
     declaration.elements = parse_format(syntax, declaration.fields, for_op=False)
@@ -172,8 +172,7 @@ def _generate_new(declaration: AttributeDeclaration) -> Callable[..., Any]:
     writer = FunctionWriter(cls, "__new__")
     variables = "".join(field.name + ", " for field in fields)
     for field in fields:
-        coerce = writer.refer(field.coerce, field.name + "_coerce")
-        writer.line(f"{field.name} = {coerce}({field.name}, {cls.__name__!r})")
+        writer.line(f"{field.name} = {coerced(writer, field, field.name, cls.__name__)}")
     if cls.canonical_parameters.__func__ is not vars(Attribute)["canonical_parameters"].__func__:
         writer.line(f"({variables}) = _cls.canonical_parameters({variables})")
     keys = [

@@ -12,6 +12,7 @@ from irkit.core.builtin.shaped import TensorType, UnrankedTensorType, VectorType
 from irkit.core.builtin.types import i1
 from irkit.core.interfaces.effects import Pure
 from irkit.core.ir.attribute import Type
+from irkit.core.ir.interface import unless
 from irkit.core.ir.operation import OpInterface
 
 
@@ -39,14 +40,18 @@ class ConstantLike(Pure):
 class Elementwise(OpInterface):
     """On vectors, `evaluate` is applied to each lane. A scalar operand goes to every lane."""
 
+    @unless(lambda cls: cls.declaration.has_one_type)
     def check(self) -> None:
+        for value in self._operands + self._results:
+            if isinstance(value._type, _SHAPED):
+                break
+        else:
+            return
         shaped = [
             value._type
             for value in self._operands + self._results
             if isinstance(value._type, _SHAPED)
         ]
-        if not shaped:
-            return
         types = shaped + [result._type for result in self._results]
         if len({with_scalar_type(each, i1) for each in types}) > 1:
             raise self.error("needs operands and results of one shape")

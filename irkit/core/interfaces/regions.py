@@ -2,8 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-
-import attrs
+from typing import NamedTuple
 
 from irkit.core.interfaces.structure import require_types
 from irkit.core.ir.operation import Op, OpInterface
@@ -11,8 +10,7 @@ from irkit.core.ir.region import Region
 from irkit.core.ir.value import Value
 
 
-@attrs.frozen
-class RegionEdge:
+class RegionEdge(NamedTuple):
     """Control may go from `source` to the entry of `target`, or if that is None, past the op.
 
     The values of the variadic operand `field` of `source` become `inputs`, which are the last

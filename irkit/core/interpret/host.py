@@ -46,6 +46,13 @@ class HostType(TypeInterface):
         """
         return (self.from_python(value),)
 
+    def from_native(self, values: Sequence[Any], arguments: Sequence[Any]) -> Any:
+        """The Python result, from a value for each type that this one is lowered to.
+
+        `arguments` are those of the call, whose memory the result may be a view of.
+        """
+        return self.to_python(values[0])
+
 
 def from_python(value: Any, type: Type) -> Any:
     host = HostType.of(type)

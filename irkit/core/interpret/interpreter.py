@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from irkit.core.builtin import StringAttr
 from irkit.core.errors import IRError
 from irkit.core.interfaces.calls import FunctionLike
 from irkit.core.interfaces.structure import Branch
@@ -23,6 +24,8 @@ from irkit.core.rewrite.pattern import blame
 
 DEEPEST_CALLS = 200_000
 _CALLS_SHOWN = 5
+# The outside name of a declared function, where the module has given that name to another.
+LINK_NAME_ATTRIBUTE = "irkit.link_name"
 
 Environment = dict[Value, Any]
 
@@ -129,7 +132,8 @@ class Interpreter:
                 allocation.is_live = False
 
     def _call_external(self, op: Op, arguments: Sequence[Any]) -> Sequence[Any]:
-        name = symbol_name(op) or ""
+        link_name = op.attributes.get(LINK_NAME_ATTRIBUTE)
+        name = link_name.value if isinstance(link_name, StringAttr) else symbol_name(op) or ""
         external = self.machine.externals.get(name) or external_functions.get(name)
         function = FunctionLike.of(op)
         if external is None or function is None:

@@ -14,6 +14,18 @@ class CannotEvaluate(IRError):  # noqa: N818 (reads as a statement where it is r
     """Raised by `evaluate` for an op that has a meaning, but not one that it can compute."""
 
 
+_BINARY = "add sub mul truediv floordiv mod divmod pow lshift rshift and or xor".split()  # noqa: SIM905
+_OTHERS = "bool index int float neg abs invert lt le gt ge getitem len iter".split()  # noqa: SIM905
+
+
+def _refuse_operators(cls: type, error: type[IRError], message: str, *more: str) -> None:
+    def refuse(*operands: object) -> NoReturn:
+        raise error(message)
+
+    for name in (*_BINARY, *("r" + name for name in _BINARY), *_OTHERS, *more):
+        setattr(cls, f"__{name}__", refuse)
+
+
 class Poison(enum.Enum):
     """The result of an overflowing `nsw` addition and the like, which may become any value.
 
@@ -23,29 +35,16 @@ class Poison(enum.Enum):
 
     POISON = "poison"
 
-    def _refuse(self, *others: object) -> NoReturn:
-        raise UndefinedBehavior("a poison value decides what happens")
-
-    __bool__ = __index__ = __int__ = __float__ = __neg__ = _refuse
-    __lt__ = __le__ = __gt__ = __ge__ = __and__ = __rand__ = _refuse
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _refuse
-
     def __repr__(self) -> str:
         return "poison"
-
-
-POISON: Final = Poison.POISON
 
 
 class Unknown:
     """Stands for an operand that is not constant. Using it raises `CannotEvaluate`."""
 
-    def _refuse(self, *others: object) -> NoReturn:
-        raise CannotEvaluate("the value is not known at compile time")
 
-    __bool__ = __index__ = __int__ = __float__ = __neg__ = __iter__ = __eq__ = __hash__ = _refuse
-    __lt__ = __le__ = __gt__ = __ge__ = __and__ = __rand__ = _refuse
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _refuse
-
-
+POISON: Final = Poison.POISON
 UNKNOWN: Final = Unknown()
+
+_refuse_operators(Poison, UndefinedBehavior, "a poison value decides what happens")
+_refuse_operators(Unknown, CannotEvaluate, "the value is not known at compile time", "eq", "hash")

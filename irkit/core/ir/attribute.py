@@ -52,7 +52,10 @@ class Attribute(Extensible):
         return self.declaration.printer(self)
 
     def _spell(self) -> str:
-        return f"{self._sigil}{self.declaration.name}{self.print_syntax()}"
+        name, body = self.declaration.name or "", self.print_syntax()
+        if body.startswith(" "):
+            return f"{self._sigil}{name.replace('.', '<', 1)}{body}>"
+        return f"{self._sigil}{name}{body}"
 
     @functools.cached_property
     def _text(self) -> str:

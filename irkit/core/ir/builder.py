@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 from collections.abc import Iterator
+from sys import _getframe
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from irkit.core.collector import collector_paused
 from irkit.core.errors import IRError
 from irkit.core.ir.changes import THREAD
+from irkit.core.ir.operation import Op, assemble
 from irkit.core.location import UNKNOWN_LOCATION, Location, Origin
 
 if TYPE_CHECKING:
+    from irkit.core.ir.attribute import Type
     from irkit.core.ir.block import Block
-    from irkit.core.ir.operation import Op
+    from irkit.core.ir.region import Region
+    from irkit.core.ir.value import Value
 
 OpT = TypeVar("OpT", bound="Op")
 
@@ -113,12 +116,35 @@ def detached() -> Iterator[None]:
         leave_builder()
 
 
-def place(op: Op) -> None:
-    """Finish an op's constructor: give the op a location, and insert it if there is a builder."""
-    builder = THREAD.state.builder
-    if builder is None or builder._origin is None:
-        caller = sys._getframe(2)
-        op._origin = caller.f_code
-        op._offset = caller.f_lasti
-    if builder is not None:
-        builder.insert(op)
+def construct(
+    cls: type[OpT],
+    operands: tuple[Value, ...],
+    result_types: tuple[Type, ...],
+    properties: tuple[Any, ...],
+    regions: tuple[Region, ...],
+    successors: tuple[Block, ...],
+) -> OpT:
+    """The end of every op's constructor: makes the op, and inserts it if there is a builder."""
+    state = THREAD.state
+    builder = state.builder
+    origin = builder._origin if builder else None
+    if builder and origin:
+        offset = builder._offset
+    else:
+        caller = _getframe(2)
+        origin, offset = caller.f_code, caller.f_lasti
+    # With nobody listening, appending needs none of the care that `insert` takes.
+    block = builder._block if builder and not builder._before and not state.listeners else None
+    op = assemble(
+        cls, operands, result_types, properties, (), regions, successors, origin, offset, block
+    )
+    if block:
+        state.revision += 1
+    elif builder:
+        try:
+            builder.insert(op)
+        except IRError:
+            if op._parent is None:
+                op.erase()
+            raise
+    return op

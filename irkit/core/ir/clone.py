@@ -3,23 +3,24 @@
 from typing import Any, TypeVar
 
 from irkit.core.collector import collector_paused
+from irkit.core.ir.attribute import Type
 from irkit.core.ir.block import Block
 from irkit.core.ir.operation import Op, assemble
 from irkit.core.ir.region import Region
-from irkit.core.ir.uses import remove_uses
+from irkit.core.ir.uses import add_uses, remove_uses
 from irkit.core.ir.value import Value
 
 OpT = TypeVar("OpT", bound=Op)
 
 
-def clone_op(op: OpT, mapping: dict[Any, Any]) -> OpT:
+def clone_op(op: OpT, mapping: dict[Any, Any] | None) -> OpT:
     cloner = _Cloner(mapping)
-    copy = cloner.copy_op(op)
+    copy: Any = cloner.copy_ops(op, op._next, None)
     cloner.finish()
-    return copy
+    return copy  # type: ignore[no-any-return]
 
 
-def clone_region(region: Region, mapping: dict[Any, Any]) -> Region:
+def clone_region(region: Region, mapping: dict[Any, Any] | None) -> Region:
     cloner = _Cloner(mapping)
     copy = Region()
     cloner.pending.append((region, copy))
@@ -28,46 +29,59 @@ def clone_region(region: Region, mapping: dict[Any, Any]) -> Region:
 
 
 class _Cloner:
-    def __init__(self, mapping: dict[Any, Any]) -> None:
+    def __init__(self, mapping: dict[Any, Any] | None) -> None:
         self.mapping = mapping
         self.pending: list[tuple[Region, Region]] = []
         # Only what this clone defines: `mapping` may hold stale entries from an earlier one.
         self.copies: dict[Any, Any] = {}
-        # Copies with an operand that was not yet copied, which may be defined further on.
+        # Ops with an operand that had no copy yet, and may be defined further on.
         self.unsettled: list[tuple[Op, Op]] = []
 
-    def copy_op(self, op: OpT) -> OpT:
+    def copy_ops(self, op: Op | None, end: Op | None, block: Block | None) -> Op | None:
+        """Copy the ops from `op` up to `end` into `block`, and return the last copy."""
         copies = self.copies
-        operands = []
-        settled = True
-        for operand in op._operands:
-            if operand in copies:
-                operands.append(copies[operand])
-            else:
-                operands.append(self.mapping.get(operand, operand))
+        copy = None
+        while op is not end and op is not None:
+            operands = op._operands
+            settled = True
+            try:
+                if len(operands) == 2:
+                    operands = (copies[operands[0]], copies[operands[1]])
+                elif operands:
+                    operands = tuple(map(copies.__getitem__, operands))
+            except KeyError:
+                operands = tuple(map(self._copy_of, operands))
                 settled = False
-        regions: tuple[Region, ...] = ()
-        if op._regions:
-            regions = tuple([Region() for _ in op._regions])
-            self.pending.extend(zip(op._regions, regions, strict=True))
-        successors = op._successors and [self._copy_of(block) for block in op._successors]
-        results = op._results
-        types = (results[0]._type,) if len(results) == 1 else [old._type for old in results]
-        copy = assemble(
-            type(op), tuple(operands), types, op._properties, op._attributes, regions, successors
-        )
-        copy._origin = op._origin
-        copy._offset = op._offset
-        for new in copy._results:
-            old = results[new._index]
-            new._name = old._name
-            copies[old] = new
-        if not settled:
-            self.unsettled.append((op, copy))
+            results, regions, successors = op._results, op._regions, op._successors
+            copy = assemble(
+                type(op),
+                operands,
+                (results[0]._type,) if len(results) == 1 else _types_of(results),
+                op._properties,
+                op._attributes,
+                regions and self._empty_copies(regions),
+                successors and tuple(map(self._copy_of, successors)),
+                op._origin,
+                op._offset,
+                block,
+            )
+            for new in copy._results:
+                old = results[new._index]
+                new._name = old._name
+                copies[old] = new
+            if not settled:
+                self.unsettled.append((op, copy))
+            op = op._next
         return copy
 
+    def _empty_copies(self, regions: tuple[Region, ...]) -> tuple[Region, ...]:
+        copies = tuple([Region() for _ in regions])
+        self.pending += zip(regions, copies, strict=True)
+        return copies
+
     def _copy_of(self, original: Value | Block) -> Any:
-        return self.copies.get(original) or self.mapping.get(original, original)
+        copy = self.copies.get(original)
+        return copy or (self.mapping.get(original, original) if self.mapping else original)
 
     def finish(self) -> None:
         if self.pending:
@@ -79,28 +93,28 @@ class _Cloner:
             if operands != copy._operands:
                 remove_uses(copy._operands, copy)
                 copy._operands = operands
-                for operand in operands:
-                    operand._users.append(copy)
-        self.mapping.update(self.copies)
+                add_uses(operands, copy)
+        if self.mapping is not None:
+            self.mapping.update(self.copies)
 
     def _copy_blocks(self, region: Region, copy: Region) -> None:
         blocks = region.blocks
         for block in blocks:
             copy._link(self._copy_header(block))
         for block in blocks:
-            link = self.copies[block]._link
-            op = block._first
-            while op is not None:
-                link(self.copy_op(op))
-                op = op._next
+            self.copy_ops(block._first, None, self.copies[block])
 
     def _copy_header(self, block: Block) -> Block:
-        copy = Block([argument._type for argument in block._arguments])
+        copy = self.copies[block] = Block(_types_of(block._arguments))
         copy._name = block._name
-        self.copies[block] = copy
-        for old, new in zip(block._arguments, copy._arguments, strict=True):
+        for new in copy._arguments:
+            old = block._arguments[new._index]
             new._name = old._name
             self.copies[old] = new
             if block._argument_locations and old in block._argument_locations:
                 copy.set_argument_location(new, block._argument_locations[old])
         return copy
+
+
+def _types_of(values: tuple[Value, ...]) -> list[Type]:
+    return [value._type for value in values]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 from irkit.core.errors import IRError
 from irkit.core.ir.changes import THREAD, announce_change
-from irkit.core.ir.operation import Op
+from irkit.core.ir.operation import BlankOp, Op
 from irkit.core.ir.uses import remove_uses
 from irkit.core.ir.value import Value
 from irkit.core.ir.walk import walk_pre_order
@@ -64,7 +64,11 @@ ERASED_USES: Any = _ErasedUses()
 
 
 def erase_op(op: Op) -> None:
-    if op._regions or op.is_used:
+    for result in op._results:
+        if result._users:
+            erase_all([op])
+            return
+    if op._regions:
         erase_all([op])
         return
     state = THREAD.state
@@ -154,11 +158,13 @@ def _release(op: Op) -> None:
 
 
 def _destroy(op: Op) -> None:
+    name = op.name
+    op.__class__ = BlankOp
     for result in op._results:
         result._users = op  # type: ignore[assignment]
     for region in op._regions:
         region._parent = None
     # Without these references, reference counting frees the op at once.
     op._operands = op._results = op._regions = op._successors = ()
-    op._properties = (op.name,)
+    op._properties = (name,)
     op.__class__ = ErasedOp

@@ -110,6 +110,24 @@ def abstract_methods(cls: type) -> list[str]:
     return sorted(n for n in declared if getattr(getattr(cls, n), "__isabstractmethod__", False))
 
 
+def unless(is_implied: Callable[[Any], bool]) -> Callable[[F], F]:
+    """Spare a `check` for the classes whose declaration already implies it."""
+
+    def decorate(check: F) -> F:
+        check.is_implied = is_implied  # type: ignore[attr-defined]
+        return check
+
+    return decorate
+
+
+def needed_checks(cls: type[Extensible]) -> list[Callable[[Any], None]]:
+    return [
+        check
+        for check in cls._checks
+        if not (hasattr(check, "is_implied") and check.is_implied(cls))
+    ]
+
+
 def attach(interface: Any, cls: type[Extensible], **methods: Callable[..., Any]) -> None:
     """Make `cls` and its subclasses implement `interface`, with `methods` as plain functions."""
     added = [

@@ -104,7 +104,8 @@ class Op(_OpSlots, metaclass=_Slotted):
         """Build the op from the parts of its generic form, at the insertion point if any."""
         stored, others = cls.declaration.read_properties(properties, attributes)
         values = tuple(map(as_value, operands))
-        op = assemble(cls, values, result_types, stored, others, tuple(regions), tuple(successors))
+        types = tuple(result_types)
+        op = assemble(cls, values, types, stored, others, tuple(regions), tuple(successors))
         if builder := THREAD.state.builder:
             builder.insert(op)
         return op
@@ -134,8 +135,7 @@ class Op(_OpSlots, metaclass=_Slotted):
 
     def add_results(self, types: Iterable[Type]) -> tuple[Value, ...]:
         """Append to the results of an op whose last result field is variadic."""
-        count = len(self._results)
-        added = tuple(Value(each, self, None, index) for index, each in enumerate(types, count))
+        added = _new_results(self, types, len(self._results))
         announce_change(self)
         self._results += added
         return added
@@ -297,7 +297,7 @@ class Op(_OpSlots, metaclass=_Slotted):
         """A deep copy, in no block. `mapping` maps old values and blocks to new, and grows."""
         from irkit.core.ir.clone import clone_op
 
-        return clone_op(self, {} if mapping is None else mapping)
+        return clone_op(self, mapping)
 
     # Checking and printing
 
@@ -330,7 +330,7 @@ class Op(_OpSlots, metaclass=_Slotted):
 
     def print_syntax(self, printer: Printer) -> Printed:
         """The custom form after the op's name. Override together with `parse_syntax`."""
-        return self.declaration.printer(self, printer)
+        return self.declaration.printer(self, printer, printer.names)
 
     def __str__(self) -> str:
         return self.to_text()
@@ -355,54 +355,84 @@ class OpInterface(Op, Interface):
     _is_root: ClassVar[bool] = True
 
 
+class BlankOp(Op):
+    """The class of an op while its slots are set: with one class, CPython does that 4x faster."""
+
+    _is_root: ClassVar[bool] = True
+
+
+_allocate = object.__new__
+
+
 def assemble(
     cls: type[OpT],
     operands: tuple[Value, ...],
-    result_types: Iterable[Type],
+    result_types: Sequence[Type],
     properties: tuple[Any, ...],
     attributes: NamedAttributes = (),
     regions: tuple[Region, ...] = (),
-    successors: Sequence[Block] = (),
+    successors: tuple[Block, ...] = (),
+    origin: Origin = UNKNOWN_LOCATION,
+    offset: int = 0,
+    block: Block | None = None,
 ) -> OpT:
-    """A new op in no block, from parts that are already in their stored form."""
-    op = object.__new__(cls)
-    fill(op, operands, result_types, properties, attributes, regions, successors)
-    return op
+    """A new op from parts in their stored form, at the end of `block`. No listener hears of it.
 
-
-def fill(
-    op: Op,
-    operands: tuple[Value, ...],
-    result_types: Iterable[Type],
-    properties: tuple[Any, ...],
-    attributes: NamedAttributes,
-    regions: tuple[Region, ...],
-    successors: Sequence[Block],
-) -> None:
+    Every op is made here, so this avoids calls.
+    """
+    op: Any = BlankOp()
     try:
         for operand in operands:
             operand._users.append(op)
     except IRError:
         remove_uses(operands[: operands.index(operand)], op)
         raise
-    results: list[Value] = []
-    for result_type in result_types:
-        results.append(Value(result_type, op, None, len(results)))
+    if len(result_types) == 1:
+        result = _allocate(Value)
+        result._type = result_types[0]
+        result._op = op
+        result._block = result._name = None
+        result._index = 0
+        result._users = []
+        op._results = (result,)
+    else:
+        op._results = _new_results(op, result_types, 0) if result_types else ()
     op._operands = operands
-    op._results = tuple(results)
     op._properties = properties
     op._attributes = attributes
     op._regions = regions
-    op._successors = ()
-    op._parent = op._previous = op._next = None
-    op._origin = UNKNOWN_LOCATION
-    op._offset = 0
-    if successors:
-        op._successors = tuple(successors)
-        add_uses(op._successors, op)
+    op._successors = successors
+    op._origin = origin
+    op._offset = offset
+    op._parent = op._previous = op._next = op._order = None
+    if successors or regions:
+        _adopt(op, successors, regions)
+    if block is not None and block._last is not None and block._symbols is None:
+        op._parent = block
+        op._previous = last = block._last
+        block._last = last._next = op
+        op.__class__ = cls
+    else:
+        op.__class__ = cls
+        if block is not None:
+            block._link(op)
+    return op  # type: ignore[no-any-return]
+
+
+def _new_results(op: Op, types: Iterable[Type], first_index: int) -> tuple[Value, ...]:
+    return tuple([Value(each, op, None, index) for index, each in enumerate(types, first_index)])
+
+
+def _adopt(op: Op, successors: tuple[Block, ...], regions: tuple[Region, ...]) -> None:
+    try:
+        for held in regions:
+            if held._parent is not None:
+                raise IRError(f"the region already belongs to {held._parent!r}; use `Region.take`")
+        add_uses(successors, op)
+    except IRError:
+        remove_uses(op._operands, op)
+        raise
     for held in regions:
-        if held._parent is not None:
-            raise IRError(f"the region already belongs to {held._parent!r}; use `Region.take`")
         held._parent = op
 
 

@@ -104,7 +104,7 @@ class Region:
         """A deep copy that no op holds; see `Op.clone`."""
         from irkit.core.ir.clone import clone_region
 
-        return clone_region(self, {} if mapping is None else mapping)
+        return clone_region(self, mapping)
 
     def _link(self, block: Block, before: Block | None = None) -> None:
         previous = self._last if before is None else before._previous

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, final
 
 from irkit.core.errors import IRError
-from irkit.core.ir.changes import announce_change
+from irkit.core.ir.changes import THREAD, announce_change
 from irkit.core.ir.uses import UserCounts, remove_uses
 from irkit.core.location import UNKNOWN_LOCATION, Location
 
@@ -112,16 +112,25 @@ class Value(Generic[T_co]):
         """Make every user, or those that `where` accepts, use `new` instead."""
         if new is self:
             return
-        new_users = new._users
-        len(new_users)  # Raises if `new` is erased, before anything has changed.
-        if where is None:
-            moved = list(self._users)
-        else:
-            moved = [user for user in self._users if where(user)]
-        for user in moved if len(moved) < 2 else dict.fromkeys(moved):
-            announce_change(user)
-            user._operands = tuple([new if old is self else old for old in user._operands])
-        new_users.extend(moved)
+        len(new._users)  # Raises if `new` is erased, before anything has changed.
+        moved = self._users if where is None else [user for user in self._users if where(user)]
+        if not moved:
+            return
+        state = THREAD.state
+        state.revision += 1
+        for user in moved if len(moved) == 1 else dict.fromkeys(moved):
+            for listener in state.listeners:
+                listener.modifying(user)
+            operands = user._operands
+            if len(operands) == 2:
+                first, second = operands
+                user._operands = (
+                    new if first is self else first,
+                    new if second is self else second,
+                )
+            else:
+                user._operands = _replaced(operands, self, new)
+        new._users.extend(moved)
         if where is None:
             self._users = []
         else:
@@ -143,6 +152,10 @@ class Value(Generic[T_co]):
 read_directly(Value, "type", "op", "index", "name")
 
 
+def _replaced(values: tuple[Value, ...], old: Value, new: Value) -> tuple[Value, ...]:
+    return tuple([new if value is old else value for value in values])
+
+
 def printable_name(name: str | None) -> str | None:
     """`name` as an MLIR identifier. Plain numbers are left to the printer."""
     if not name or name.isdecimal():
@@ -150,13 +163,15 @@ def printable_name(name: str | None) -> str | None:
     return re.sub(r"[^A-Za-z0-9_$.-]|^(?=[0-9])", "_", name)
 
 
-def as_value(source: object) -> Value:
+def as_value(source: Any) -> Value:
     """A value, or the only result of an op."""
     if type(source) is Value:
         return source
-    results: tuple[Value, ...] | None = getattr(source, "_results", None)
-    if results is None:
-        raise IRError(f"expected a value or an op with one result, but got {source!r}")
-    if len(results) != 1:
-        raise IRError(f"{source!r} has {len(results)} results, so it cannot stand for one value")
-    return results[0]
+    try:
+        (result,) = source._results
+    except AttributeError:
+        raise IRError(f"expected a value or an op with one result, but got {source!r}") from None
+    except ValueError:
+        count = len(source._results)
+        raise IRError(f"{source!r} has {count} results, so it cannot stand for one value") from None
+    return result  # type: ignore[no-any-return]

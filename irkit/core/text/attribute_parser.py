@@ -12,7 +12,7 @@ from irkit.core.define.dialect import dialects
 from irkit.core.errors import IRError, suggestion
 from irkit.core.ir.attribute import Attribute, Type
 from irkit.core.location import SourceFile
-from irkit.core.text import builtin_attributes, builtin_types, numbers
+from irkit.core.text import builtin_attributes, builtin_types, dense, numbers
 from irkit.core.text.lexical import STRING, SUFFIX
 from irkit.core.text.resources import Resources
 from irkit.core.text.scanner import Scanner, token
@@ -23,7 +23,9 @@ MAX_ATTRIBUTE_DEPTH = 100
 MAX_ALIAS_TEXT = 1 << 24
 
 # A type that is known to end here, so that its text can be looked up instead of parsed.
-_closed_type = token(r"(!?[A-Za-z_][\w$.-]*+(?:<(?:[^<>\n]|<[^<>\n]{0,80}+>){0,120}+>)?+)(?![ ]*<)")
+_SIMPLE_TYPE = r"!?[A-Za-z_][\w$.-]*+(?:<(?:[^<>\n]|<[^<>\n]{0,80}+>){0,120}+>)?+"
+_TYPE_LIST = r"\([^()\n]{0,200}+\)"
+_closed_type = token(rf"({_SIMPLE_TYPE}|{_TYPE_LIST} -> (?:{_SIMPLE_TYPE}|{_TYPE_LIST}))(?!\s*<)")
 _prefixed_name = re.compile(f"[#!]({SUFFIX})").match
 _BODY_PIECE = re.compile(rf"{STRING}|->|[#!]{SUFFIX}|[<(\[{{}}\])>]|//[^\n]*")
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
@@ -47,7 +49,8 @@ class AttributeParser(Scanner):
     def nested(self, parse: Callable[[AttributeParser], T]) -> T:
         """Run `parse` one level further in, and give its errors a place."""
         start = self.position
-        self._descend(1)
+        if self._depth >= self._deepest:
+            self._descend(1)
         self._depth += 1
         try:
             return parse(self)
@@ -110,13 +113,17 @@ class AttributeParser(Scanner):
         return self.peek_keyword() in builtin_attributes.KEYWORDS
 
     def attribute(self) -> Attribute:
-        if self.at("#"):
+        if self.text.startswith("#", self.position):
             return self.nested(AttributeParser._dialect_item)
         return self.nested(builtin_attributes.parse_attribute)
 
     def typed_literal(self, type: Type) -> Attribute:
         """A number with no `: type` after it, as an attribute of `type`."""
         return self.nested(lambda parser: numbers.number_attribute(numbers.literal(parser), type))
+
+    def typed_elements(self, type: Type) -> Attribute:
+        """`dense<...>` or the like, with no `: type` after it, as an attribute of `type`."""
+        return self.nested(lambda parser: dense.ELEMENTS[self.one_of(dense.ELEMENTS)](parser, type))
 
     def dictionary(self) -> dict[str, Attribute]:
         entries: dict[str, Attribute] = {}
@@ -133,6 +140,8 @@ class AttributeParser(Scanner):
 
     def optional_attributes(self, keyword: bool = False) -> dict[str, Attribute]:
         """An op's attribute dictionary if one is next; with `keyword`, after `attributes`."""
+        if not self.text.startswith("attributes" if keyword else "{", self.position):
+            return {}
         present = self.accept("attributes") if keyword else self.at("{")
         return self.dictionary() if present else {}
 

@@ -8,17 +8,22 @@ from typing import TYPE_CHECKING
 from irkit.core import builtin
 from irkit.core.ir.attribute import Attribute
 from irkit.core.text import dense, numbers
+from irkit.core.text.lexical import BLANK
 from irkit.core.text.locations import parse_location
+from irkit.core.text.scanner import token
 
 if TYPE_CHECKING:
     from irkit.core.text.attribute_parser import AttributeParser
+
+_number_and_colon = token(f"({numbers.NUMBER}){BLANK}:")
 
 
 def parse_attribute(parser: AttributeParser) -> Attribute:
     first = parser.peek()
     if first.isdigit() or first == "-":
-        text = numbers.literal(parser)
-        type = parser.type() if parser.accept(":") else numbers.default_type(text)
+        typed = parser.take(_number_and_colon)
+        text = typed[1] if typed else numbers.literal(parser)
+        type = parser.type() if typed else numbers.default_type(text)
         return numbers.number_attribute(text, type)
     if first == '"':
         return builtin.StringAttr(parser.string(), parser.type() if parser.accept(":") else None)
@@ -77,7 +82,5 @@ KEYWORDS: dict[str, Callable[[AttributeParser], Attribute]] = {
     "strided": _strided,
     "distinct": _distinct,
     "array": dense.parse_dense_array,
-    "dense": dense.parse_dense,
-    "dense_resource": dense.parse_dense_resource,
-    "sparse": dense.parse_sparse,
+    **dense.ELEMENTS,
 }

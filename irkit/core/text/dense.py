@@ -10,7 +10,7 @@ import attrs
 from irkit.core import builtin
 from irkit.core.builtin.elements import number_type_of
 from irkit.core.errors import IRError
-from irkit.core.ir.attribute import Attribute
+from irkit.core.ir.attribute import Attribute, Type
 from irkit.core.text import numbers
 from irkit.core.text.scanner import token
 
@@ -57,19 +57,20 @@ def _read_literal(parser: AttributeParser) -> _Literal:
     return literal
 
 
-def _closing_type(parser: AttributeParser) -> builtin.ShapedType:
+def _closing_type(parser: AttributeParser, type: Type | None) -> builtin.ShapedType:
     parser.expect(">")
-    parser.expect(":")
-    type = parser.type()
+    if type is None:
+        parser.expect(":")
+        type = parser.type()
     if not isinstance(type, builtin.ShapedType) or not type.is_static:
         raise IRError(f"elements need a type with a static shape, not {type}")
     return type
 
 
-def parse_dense(parser: AttributeParser) -> Attribute:
+def parse_dense(parser: AttributeParser, given: Type | None = None) -> Attribute:
     parser.expect("<")
     literal = _Literal() if parser.at(">") else _read_literal(parser)
-    return _elements(literal, _closing_type(parser))
+    return _elements(literal, _closing_type(parser, given))
 
 
 def _elements(
@@ -109,14 +110,14 @@ def _from_hexadecimal(literal: _Literal, type: builtin.ShapedType) -> builtin.De
     return builtin.DenseElementsAttr.from_bits([bits & mask for bits in elements.stored_bits], type)
 
 
-def parse_sparse(parser: AttributeParser) -> Attribute:
+def parse_sparse(parser: AttributeParser, given: Type | None = None) -> Attribute:
     parser.expect("<")
     indices = values = _Literal()
     if not parser.at(">"):
         indices = _read_literal(parser)
         parser.expect(",")
         values = _read_literal(parser)
-    type = _closing_type(parser)
+    type = _closing_type(parser, given)
     count = indices.shape[0] if indices.shape else int(bool(indices.numbers))
     if len(indices.shape) == 1 and type.rank == 1:
         indices.shape = (count, 1)
@@ -126,10 +127,15 @@ def parse_sparse(parser: AttributeParser) -> Attribute:
     return builtin.SparseElementsAttr(type, positions, held)
 
 
-def parse_dense_resource(parser: AttributeParser) -> Attribute:
+def parse_dense_resource(parser: AttributeParser, given: Type | None = None) -> Attribute:
     parser.expect("<")
     key = parser.keyword_or_string()
-    return builtin.DenseResourceAttr(_closing_type(parser), key, parser.resources.blobs.get(key))
+    return builtin.DenseResourceAttr(
+        _closing_type(parser, given), key, parser.resources.blobs.get(key)
+    )
+
+
+ELEMENTS = {"dense": parse_dense, "dense_resource": parse_dense_resource, "sparse": parse_sparse}
 
 
 def parse_dense_array(parser: AttributeParser) -> Attribute:

@@ -39,7 +39,7 @@ def parse_signature(
         if allow_variadic and parser.accept("..."):
             ellipses.append(start)
             return
-        argument = parser.argument(typed=True) if parser.at("%") else None
+        argument = parser.typed_argument() if parser.at("%") else None
         inputs.append((argument.type if argument else parser.type(), parser.optional_dictionary()))
         if argument:
             parser.argument_location(argument)

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from irkit.core.ir.block import Block
 from irkit.core.ir.operation import Op
-from irkit.core.ir.region import Region
 from irkit.core.ir.value import Value
 
 
-class Names(dict[Value | Block, str]):
+class Names:
     """The text of each value and block. A name is free again once its region has been printed."""
 
     def __init__(self) -> None:
-        super().__init__()
+        self.texts: dict[Value | Block, str] = {}
         self.next_number = 0
         self.next_argument = 0
         # The op whose own syntax is being printed, which may show its regions' arguments.
@@ -23,15 +22,18 @@ class Names(dict[Value | Block, str]):
         self.pinned: list[str] = []
         self.suffixes: dict[str, int] = {}
 
-    def __missing__(self, target: Value | Block) -> str:
+    def __getitem__(self, target: Value | Block) -> str:
+        """The text, which is chosen now if the definition has not been printed yet."""
+        if target in self.texts:
+            return self.texts[target]
         if isinstance(target, Block):
-            return self.setdefault(target, f"^{target._name or 'elsewhere'}")
+            return f"^{target._name or 'elsewhere'}"
         if target._op is not None and not target._op.erased:
             self.name_results(target._op, self.pinned)
         else:
             is_own = target._block is not None and target._block.parent_op is self.current_op
             self.name_argument(target, self.scoped if is_own else self.pinned)
-        return self[target]
+        return self.texts[target]
 
     def fresh(self, wanted: str | None, holder: list[str]) -> str:
         if wanted is None:
@@ -50,34 +52,35 @@ class Names(dict[Value | Block, str]):
         if wanted is None and argument._block is not None and argument._block._previous is None:
             while (wanted := f"arg{self.next_argument}") in self.taken:
                 self.next_argument += 1
-        self[argument] = self.fresh(wanted, holder)
+        self.texts[argument] = self.fresh(wanted, holder)
 
     def name_results(self, op: Op, holder: list[str]) -> None:
         results = op._results
         if _is_group(results):
             name = self.fresh(results[0]._name, holder)
-            self.update((result, f"{name}#{result._index}") for result in results)
+            for result in results:
+                self.texts[result] = f"{name}#{result._index}"
         else:
             for result in results:
-                self[result] = self.fresh(result._name, holder)
+                self.texts[result] = self.fresh(result._name, holder)
 
     def definition(self, op: Op) -> str:
         """What stands before the `=` of an op with results."""
         results = op._results
-        if results[0] not in self:
+        if results[0] not in self.texts:
             self.name_results(op, self.scoped)
         if _is_group(results):
             return f"{self[results[0]].removesuffix('#0')}:{len(results)}"
         return ", ".join([self[result] for result in results])
 
-    def name_blocks(self, region: Region) -> None:
+    def name_blocks(self, blocks: list[Block]) -> None:
         taken = set()
-        for number, block in enumerate(region.blocks):
+        for number, block in enumerate(blocks):
             name = block._name or f"bb{number}"
             while name in taken:
                 name += f"_{number}"
             taken.add(name)
-            self[block] = "^" + name
+            self.texts[block] = "^" + name
 
     def release(self, holder: list[str], keep: int) -> None:
         """Free the names in `holder` after its first `keep`."""

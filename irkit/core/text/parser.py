@@ -16,7 +16,7 @@ from irkit.core.ir.region import Region
 from irkit.core.ir.value import Value
 from irkit.core.location import SourceFile
 from irkit.core.text.attribute_parser import AttributeParser
-from irkit.core.text.lexical import RESULTS_AHEAD, SUFFIX
+from irkit.core.text.lexical import BLANK, RESULTS_AHEAD, SUFFIX
 from irkit.core.text.scanner import token
 from irkit.core.text.scopes import UNKNOWN_TYPE, Scopes
 
@@ -24,12 +24,13 @@ OpT = TypeVar("OpT", bound=Op)
 
 _use = token(rf"%({SUFFIX}(?:#[0-9]+)?)")
 _definition = token(f"%({SUFFIX})")
+_typed_definition = token(f"%({SUFFIX}){BLANK}:")
 _comma_before_use = token(r",(?=\s*%)")
 _operand_ahead = re.compile(f"%(?!{RESULTS_AHEAD})").match
 block_label = token(rf"\^({SUFFIX})")
 
 
-@attrs.define
+@attrs.define(on_setattr=attrs.setters.NO_OP)
 class Argument:
     """An argument of a region's entry block, which the op's own syntax declares."""
 
@@ -101,15 +102,16 @@ class Parser(AttributeParser):
         self, values: Sequence[Value] | Value | None, types: Sequence[Type] | Type | None
     ) -> None:
         """`check_type` for each value. One type serves for all."""
-        if not isinstance(values, Sequence):
+        if values is None or isinstance(values, Value):
             values = (values,) if values else ()
-        if not isinstance(types, Sequence):
+        if types is None or isinstance(types, Type):
             types = (types,) * len(values) if types else ()
         if len(values) != len(types):
             counts = f"{plural(len(values), 'operand')}, but {plural(len(types), 'type')}"
             raise self.error(f"the op has {counts} for them", self.op_start)
-        for value, type in zip(values, types, strict=True):
-            self.check_type(value, type)
+        for number, value in enumerate(values):
+            if value._type is not types[number]:
+                self.check_type(value, types[number])
 
     def require_defined(self, values: Sequence[Value] | Value | None) -> None:
         """Require a type that the text does not give to be known already."""
@@ -149,15 +151,18 @@ class Parser(AttributeParser):
 
     # Regions
 
-    def argument(self, typed: bool = False) -> Argument:
-        """`%x`, whose `type` the caller sets, or if `typed`, `%x: i32`."""
+    def argument(self) -> Argument:
+        """`%x`. The caller sets its `type`."""
         name = self.require(_definition, "an argument such as '%x'")
-        argument = Argument(name[1], name.start())
-        if typed:
-            self.expect(":")
-            argument.type = self.type()
-        self.argument_location(argument)
-        return argument
+        return Argument(name[1], name.start(), UNKNOWN_TYPE, self.skip_location())
+
+    def typed_argument(self) -> Argument:
+        """`%x: i32`."""
+        name = self.take(_typed_definition)
+        if name is None:
+            self.argument()
+            raise self.expected("':'")
+        return Argument(name[1], name.start(), self.type(), self.skip_location())
 
     def argument_location(self, argument: Argument) -> None:
         """Read any `loc(...)` of the argument."""
@@ -165,7 +170,7 @@ class Parser(AttributeParser):
 
     def skip_location(self) -> int | None:
         """Pass over a `loc(...)`, which may use aliases from the end of the file, and say where."""
-        if not self.accept("loc"):
+        if not self.text.startswith("loc", self.position) or not self.accept("loc"):
             return None
         start = self.position
         self.bracketed_text("(")

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
-
-import attrs
+from collections.abc import Callable, Collection, Iterable, Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeAlias
 
 from irkit.core.builtin import Module, UnregisteredOp
 from irkit.core.builtin.attributes import dictionary_text
@@ -23,17 +22,17 @@ from irkit.core.text.resources import section_text
 from irkit.core.trampoline import Task, run_task
 
 _DEEPEST_INDENT = 64
+_type_text = attrgetter("_type._text")
 
 
-@attrs.frozen
-class PrintedRegion:
+class PrintedRegion(NamedTuple):
     region: Region
     entry_arguments: bool
 
 
 # What `print_syntax` returns: a string, or for an op with regions, strings and regions.
 Printed: TypeAlias = str | Sequence[str | PrintedRegion]
-_Form: TypeAlias = tuple[str, Callable[[Any, "Printer"], Printed]]
+_Form: TypeAlias = tuple[str, Callable[[Any, "Printer", Any], Printed]]
 
 
 class Printer:
@@ -44,16 +43,15 @@ class Printer:
         self._generic = generic
         self._locations = locations
         self._output: list[str] = []
-        # By default dialect, then class: the name to print, and the function for the rest.
+        # By default dialect, then class: the name to print, and what prints the rest.
         self._forms: dict[str, dict[type[Op], _Form]] = {}
         self._properties_text: dict[tuple[type[Op], tuple[Any, ...]], str] = {}
 
     def values(self, values: Iterable[Value | Block]) -> str:
-        names = self.names
-        return ", ".join([names[value] for value in values])
+        return ", ".join(map(self.names.__getitem__, values))
 
     def types_of(self, values: Iterable[Value]) -> str:
-        return ", ".join([value._type._text for value in values])
+        return ", ".join(map(_type_text, values))
 
     def typed_values(self, values: Sequence[Value]) -> str:
         """`%a, %b : i32, f32`, or nothing."""
@@ -67,11 +65,12 @@ class Printer:
         text = f"{self.names[argument]}: {argument._type._text}{attributes}"
         return f"{text} loc({location_text(argument.location)})" if self._locations else text
 
-    def attributes(self, op: Op, shown: Iterable[str] = (), keyword: bool = False) -> str:
+    def attributes(self, op: Op, shown: Collection[str] = (), keyword: bool = False) -> str:
         """The dictionary, with a space before it: all but the fields `shown` elsewhere."""
-        entries = {**op.declaration.unwritten_properties(op, shown), **dict(op._attributes)}
-        if not entries:
+        entries = op.declaration.unwritten_properties(op, shown)
+        if not entries and not op._attributes:
             return ""
+        entries.update(op._attributes)
         return f" {'attributes ' if keyword else ''}{dictionary_text(entries)}"
 
     def region(self, region: Region, entry_arguments: bool = True) -> PrintedRegion:
@@ -87,31 +86,43 @@ class Printer:
 
     def print(self, op: Op) -> str:
         with collector_paused:
-            run_task(self._print_ops([op], 0, "builtin"))
+            run_task(self._print_ops(op, op._next, 0, "builtin"))
         text = "".join(self._output).removeprefix("\n")
         return text + section_text(op) if "dense_resource<" in text else text
 
-    def _print_ops(self, ops: list[Op], depth: int, default_dialect: str) -> Task:
-        names, write = self.names, self._output.append
+    def _print_ops(self, op: Op | None, end: Op | None, depth: int, default_dialect: str) -> Task:
+        names, texts, write = self.names, self.names.texts, self._output.append
         forms = self._forms.setdefault(default_dialect, {})
         indent = _newline(depth)
-        for op in ops:
+        while op is not end and op is not None:
             results = op._results
-            if len(results) == 1 and results[0] not in names:
-                text = names[results[0]] = names.fresh(results[0]._name, names.scoped)
-                start = f"{indent}{text} = "
+            if len(results) != 1 or (result := results[0]) in texts:
+                defined = names.definition(op) if results else ""
+            elif result._name is None:
+                defined = texts[result] = f"%{names.next_number}"
+                names.next_number += 1
             else:
-                start = f"{indent}{names.definition(op)} = " if results else indent
-            form = forms.get(type(op))
-            if form is None:
-                form = forms[type(op)] = self._form(type(op), default_dialect)
+                defined = texts[result] = names.fresh(result._name, names.scoped)
+            cls = type(op)
+            if cls not in forms:
+                forms[cls] = self._form(cls, default_dialect)
+            name, function = forms[cls]
             if op._regions:
-                yield self._print_holder(op, start, form, depth)
+                write(f"{indent}{defined} = " if defined else indent)
+                yield self._print_holder(op, forms[cls], depth)
             else:
-                name, printed = self._apply(form, op)
-                write(f"{start}{name}{printed if type(printed) is str else ''.join(printed)}")  # type: ignore[arg-type]
+                try:
+                    printed = function(op, self, texts)
+                except Exception:
+                    name, printed = self._apply(forms[cls], op)
+                write(
+                    f"{indent}{defined} = {name}{printed}"
+                    if defined
+                    else f"{indent}{name}{printed}"
+                )
             if self._locations:
                 write(f" loc({location_text(op.location)})")
+            op = op._next
 
     def _form(self, cls: type[Op], default_dialect: str) -> _Form:
         declaration = cls.declaration
@@ -119,28 +130,28 @@ class Printer:
             return "", _generic_form
         short = cls.name.removeprefix(default_dialect + ".")
         may_shorten = "." not in short and (default_dialect != "builtin" or cls is Module)
-        function = cls.print_syntax if declaration.has_written_syntax else declaration.printer
+        function = _written_form if declaration.has_written_syntax else declaration.printer
         return short if may_shorten else cls.name, function
 
     def _apply(self, form: _Form, op: Op) -> tuple[str, Printed]:
-        """The generic form stands in where the op is too broken for its own."""
+        """Names values that are defined further on, and prints a broken op in the generic form."""
         name, function = form
         try:
-            if not name or op.declaration.verifier(op) is None:
-                return name, function(op, self)
+            printed = function(op, self, self.names)
         except Exception:
-            if _verifies(op):
+            if not name or _verifies(op):
                 raise
-        return "", _generic_form(op, self)
+            name, printed = "", _generic_form(op, self, self.names)
+        return name, printed
 
-    def _print_holder(self, op: Op, start: str, form: _Form, depth: int) -> Task:
+    def _print_holder(self, op: Op, form: _Form, depth: int) -> Task:
         names = self.names
         scoped, pinned = len(names.scoped), len(names.pinned)
         number, argument = names.next_number, names.next_argument
         names.current_op = op
         name, printed = self._apply(form, op)
         names.current_op = None
-        self._output.append(start + name)
+        self._output.append(name)
         has_default = DefaultDialect in op.interfaces or isinstance(op, Module)
         default_dialect = op.dialect.name if name and has_default else ""
         rules = dict(zip(op._regions, op.declaration.region_rules(op), strict=True)) if name else {}
@@ -161,27 +172,28 @@ class Printer:
     ) -> Task:
         names, write = self.names, self._output.append
         scoped = len(names.scoped)
-        names.name_blocks(piece.region)
+        blocks = piece.region.blocks
+        names.name_blocks(blocks)
         write("{")
-        for block in piece.region.blocks:
-            ops = block.ops
+        for block in blocks:
+            first, last = block._first, block._last
             is_implied = rules is not None and rules.single_block and block._next is None
-            needs_label = piece.entry_arguments and (block._arguments or not (ops or is_implied))
+            needs_label = piece.entry_arguments and (block._arguments or not (first or is_implied))
             if block._previous is not None or needs_label or block._users:
                 write(_newline(depth) + self._block_header(block))
-            if ops and rules is not None and self._is_implied(ops[-1], rules):
-                ops.pop()
-            yield self._print_ops(ops, depth + 1, default_dialect)
+            end = last if last and rules and self._is_implied(last, rules) else None
+            yield self._print_ops(first, end, depth + 1, default_dialect)
         write(_newline(depth) + "}")
         names.release(names.scoped, scoped)
 
     def _is_implied(self, op: Op, rules: RegionRules) -> bool:
-        is_bare = not (op._operands or op._attributes or op._properties or self._locations)
-        return is_bare and type(op) is rules.terminator
+        if type(op) is not rules.terminator:
+            return False
+        return not (op._operands or op._attributes or op._properties or self._locations)
 
     def _block_header(self, block: Block) -> str:
         for argument in block._arguments:
-            if argument not in self.names:
+            if argument not in self.names.texts:
                 self.names.name_argument(argument, self.names.scoped)
         arguments = ", ".join(map(self.argument, block._arguments))
         return f"{self.names[block]}({arguments}):" if arguments else f"{self.names[block]}:"
@@ -199,10 +211,17 @@ class Printer:
         return f'"{op.name}"', text
 
 
-def _generic_form(op: Op, printer: Printer) -> Printed:
+def _written_form(op: Op, printer: Printer, names: object) -> Printed:
+    if problem := op.declaration.verifier(op):
+        raise IRError(problem)
+    printed = op.print_syntax(printer)
+    return printed if op._regions or type(printed) is str else "".join(map(str, printed))
+
+
+def _generic_form(op: Op, printer: Printer, names: Any) -> Printed:
     name, properties = printer._generic_head(op)
     successors = f"[{printer.values(op._successors)}]" if op._successors else ""
-    head = f"{name}({printer.values(op._operands)}){successors}{properties}"
+    head = f"{name}({', '.join(map(names.__getitem__, op._operands))}){successors}{properties}"
     attributes = " " + dictionary_text(dict(op._attributes)) if op._attributes else ""
     results = result_types_text([result._type for result in op._results])
     tail = f"{attributes} : ({printer.types_of(op._operands)}) -> {results}"

@@ -239,12 +239,15 @@ class _Reader:
         self.scopes.current.current_block()._link(op)
         if results:
             self._name_results(op, results)
-        if parser.text.startswith("loc", parser.position) and (written := parser.skip_location()):
+        if written := parser.skip_location():
             self.written_locations.append((op, written))
         elif not op._regions:
             self.shapes.learn(op, parser.mentions)
 
     def _name_results(self, op: Op, results: list[tuple[str, int]]) -> None:
+        if len(op._results) == len(results) == results[0][1] == 1:
+            self.scopes.define(results[0][0], op._results[0], op._offset)
+            return
         named = sum([count for _, count in results])
         if named != len(op._results):
             raise op.error(f"has {plural(len(op._results), 'result')}, but names for {named}")
@@ -277,18 +280,28 @@ class _Reader:
         self._resume(open_op)
 
     def _read_block_header(self) -> None:
-        parser, scope = self.parser, self.scopes.current
-        label = parser.require(block_label, "a block's name")
-        name = label[1]
-        block = scope.block_named(name, label.start())
+        parser, start = self.parser, self.parser.position
+        if known := self.shapes.known_header():
+            (label, *names), types = known
+            for value in self._start_block(label, start)._append_arguments(types):
+                self.scopes.define(names[value._index], value, start)
+            return
+        block = self._start_block(parser.require(block_label, "a block's name")[1], start)
+        arguments = parser.delimited("()", parser.typed_argument) if parser.at("(") else []
+        self._define_arguments(block, arguments)
+        parser.expect(":")
+        if not any(argument.location_position for argument in arguments):
+            self.shapes.learn_header(block)
+
+    def _start_block(self, name: str, position: int) -> Block:
+        scope = self.scopes.current
+        block = scope.block_named(name, position)
         if scope.undefined_blocks.pop(name, None) is None:
-            raise parser.error(f"redefinition of the block ^{name}", label.start())
+            raise self.parser.error(f"redefinition of the block ^{name}", position)
         if not name.removeprefix("bb").isdigit():
             block._name = name
         scope.start_block(block)
-        if parser.at("("):
-            self._define_arguments(block, parser.delimited("()", lambda: parser.argument(True)))
-        parser.expect(":")
+        return block
 
     def _define_arguments(self, block: Block, arguments: list[Argument]) -> None:
         values = block._append_arguments([argument.type for argument in arguments])

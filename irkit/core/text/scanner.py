@@ -25,6 +25,7 @@ _integer = token(r"(-?)(?:0x([0-9A-Fa-f]+)|([0-9]+))")
 _symbol = token(f"@(?:({SUFFIX})|({STRING}))")
 _next_token = re.compile(r"[%^@#!]?[\w$.]{1,40}|->|.", re.DOTALL).match
 _WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_$.")
+_PUNCTUATION = frozenset([*"()[]<>},:=", "->"])
 _LONGEST_DECIMAL = 4000
 
 
@@ -84,9 +85,17 @@ class Scanner:
 
     def accept(self, literal: str) -> bool:
         """Pass over `literal` if it is next."""
-        if not self.at(literal):
+        text, end = self.text, self.position + len(literal)
+        if not text.startswith(literal, self.position):
             return False
-        self.skip_to(self.position + len(literal))
+        if literal not in _PUNCTUATION and not self.at(literal):
+            return False
+        # Most tokens are followed by one space or none, which needs no regular expression.
+        if text[end : end + 1] == " ":
+            end += 1
+        if text[end : end + 1] in " \t\r\n/":
+            end = _blank(text, end).end()  # type: ignore[union-attr]
+        self.position = end
         return True
 
     def expect(self, literal: str) -> None:

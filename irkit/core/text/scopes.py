@@ -7,6 +7,7 @@ from irkit.core.errors import suggestion
 from irkit.core.ir.block import Block
 from irkit.core.ir.region import Region
 from irkit.core.ir.value import Value
+from irkit.core.scoping import truncate
 from irkit.core.text.scanner import Scanner
 
 # The type of a value that is used before its definition, until the text gives one.
@@ -50,24 +51,22 @@ class Scopes:
         self._scanner = scanner
         self.values: dict[str, Value] = {}
         self.forward: dict[str, tuple[Value, int]] = {}
-        self._stack: list[RegionScope] = []
-
-    @property
-    def current(self) -> RegionScope:
-        return self._stack[-1]
+        self.current = RegionScope(Region(), 0, 0, "")
+        self._outer: list[RegionScope] = []
 
     def open(self, region: Region, default_dialect: str) -> None:
-        scope = RegionScope(region, self._scanner.position, len(self.values), default_dialect)
-        self._stack.append(scope)
+        self._outer.append(self.current)
+        self.current = RegionScope(
+            region, self._scanner.position, len(self.values), default_dialect
+        )
 
     def close(self, isolated: bool) -> None:
-        scope = self._stack.pop()
+        scope, self.current = self.current, self._outer.pop()
         for name, position in scope.undefined_blocks.items():
             raise self._scanner.error(f"the block ^{name} is not defined in this region", position)
         if isolated:
             self._require_defined_since(scope.start)
-        for _ in range(len(self.values) - scope.outer_value_count):
-            self.values.popitem()
+        truncate(self.values, scope.outer_value_count)
 
     def _require_defined_since(self, start: int) -> None:
         undefined = None

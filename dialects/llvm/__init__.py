@@ -1,5 +1,6 @@
 """MLIR's LLVM dialect: the instructions of LLVM IR, with block arguments in place of phis."""
 
+from irkit.dialects.llvm import host as host
 from irkit.dialects.llvm import inlining as inlining
 from irkit.dialects.llvm import promotion as promotion
 from irkit.dialects.llvm.math_intrinsics import *

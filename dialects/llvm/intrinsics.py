@@ -1,10 +1,10 @@
 """The base class of the `llvm.intr.*` ops, each of which is a call of one LLVM intrinsic."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Annotated, NamedTuple, TypeAlias
 
-from irkit.core import Op, UndefinedBehavior, Value
-from irkit.core.builtin import FloatAttr, IntegerAttr
+from irkit.core import Op, Operand, UndefinedBehavior, Value, prop
+from irkit.core.builtin import I1, FloatAttr, IntegerAttr, i32
 from irkit.dialects.llvm.dialect import llvm
 
 
@@ -37,3 +37,14 @@ class Trap(Intrinsic, dialect=llvm, name="intr.trap", syntax=""):
 
     def evaluate(self) -> None:
         raise UndefinedBehavior("the program ran into a trap")
+
+
+class Assume(Intrinsic, dialect=llvm, name="intr.assume", syntax="{condition} : {condition.type}"):
+    """Promises that a condition holds. It is undefined if it does not."""
+
+    condition: Operand[I1]
+    op_bundle_sizes: tuple[Annotated[int, i32], ...] = prop(default=(), kw_only=True)
+
+    def evaluate(self, condition: int) -> None:
+        if not condition:
+            raise UndefinedBehavior("an assumption does not hold")

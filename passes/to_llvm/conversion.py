@@ -3,13 +3,24 @@
 import importlib
 import sys
 
-from irkit.core import Dialect, DialectConversion, Module, Op, Pass, define_pass
+from irkit.core import Dialect, DialectConversion, Module, Op, Pass, SymbolTable, define_pass
 from irkit.dialects import llvm
 from irkit.passes.to_llvm.interfaces import LegalForLLVM, ToLLVMDialect, ToLLVMType
 from irkit.passes.to_llvm.symbols import declare_function as declare_function
 from irkit.passes.to_llvm.symbols import string_constant as string_constant
 
-_LOWERED_DIALECTS = ("arith", "cf", "cube", "func", "index", "math", "memref", "ub", "vector")
+_LOWERED_DIALECTS = (
+    "arith",
+    "cf",
+    "cube",
+    "func",
+    "index",
+    "math",
+    "memref",
+    "scf",
+    "ub",
+    "vector",
+)
 
 
 def load_lowerings() -> None:
@@ -32,13 +43,23 @@ def _is_legal(op: Op) -> bool:
 to_llvm = DialectConversion(ToLLVMDialect, ToLLVMType, _is_legal, llvm.is_compatible)
 
 
-def lowering_pass(name: str, dialect: Dialect, module: str) -> Pass:
+def require_module(root: Op, name: str) -> None:
+    if SymbolTable not in root.interfaces:
+        raise root.error(
+            f"is not a module: '{name}' changes functions together with their callers, so it must "
+            "run on the module around them"
+        )
+
+
+def lowering_pass(name: str, dialect: Dialect, module: str, *, whole_module: bool = False) -> Pass:
     """Define the pass that lowers `dialect`. `module` is the caller's `__name__`.
 
     The ops of other dialects that its rewrites build are lowered too, so one pass leaves none.
     """
 
     def lower(root: Op) -> None:
+        if whole_module:
+            require_module(root, name)
         load_lowerings()
         others = {op for op in root.walk() if op.dialect is not dialect}
         to_llvm.apply_partial(root, only=lambda op: op not in others)

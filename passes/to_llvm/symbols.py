@@ -9,7 +9,7 @@ from irkit.core.builtin import StringAttr, i8
 from irkit.dialects import llvm
 
 
-def _table_around(op: Op) -> SymbolTable:
+def table_around(op: Op) -> SymbolTable:
     table = nearest_symbol_table(op)
     if table is None:
         raise op.error("must be inside a module to be lowered, since it needs a symbol there")
@@ -35,7 +35,7 @@ def declare_function(
 
     If the module has another use for the name, the declaration gets one of its own.
     """
-    table = _table_around(user)
+    table = table_around(user)
     type = llvm.FuncType(result, tuple(parameters), variadic)
     for symbol in itertools.chain([name], (f"{name}.{n}" for n in itertools.count(1))):
         found = table.lookup(symbol)
@@ -52,7 +52,7 @@ def declare_function(
 
 def string_constant(user: Op, text: str) -> Value:
     """Build the address of `text` with a NUL after it, kept once in the module around `user`."""
-    table = _table_around(user)
+    table = table_around(user)
     value = StringAttr(text + "\0")
     name = f"str.{hashlib.sha256(value.data).hexdigest()[:12]}"
     found = table.lookup(name)

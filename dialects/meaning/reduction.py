@@ -8,7 +8,9 @@ from typing import Any
 
 from irkit.core import POISON, Op
 from irkit.core.builtin import FloatType, IntegerType, IntegralType
+from irkit.core.builtin.float_formats import FloatFormat, NonFinite
 from irkit.dialects.meaning import floats
+from irkit.dialects.meaning.rounding import largest_finite
 
 
 class CombiningKind(enum.Enum):
@@ -63,10 +65,20 @@ _FLOAT_IDENTITIES = {
 }
 
 
+def _float_identity(kind: CombiningKind, format: FloatFormat) -> float:
+    """Where a small format lacks an infinity or a NaN, its last finite value does as well."""
+    identity = _FLOAT_IDENTITIES[kind]
+    lacks_infinity = math.isinf(identity) and format.non_finite is not NonFinite.IEEE
+    if not lacks_infinity and not (math.isnan(identity) and format.non_finite is NonFinite.NONE):
+        return identity
+    is_minimum = kind in (CombiningKind.minnumf, CombiningKind.minimumf)
+    return largest_finite(format) if is_minimum else -largest_finite(format)
+
+
 def identity_element(kind: CombiningKind, element: IntegralType | FloatType) -> int | float:
     """The value that changes nothing when it is combined with another."""
     if isinstance(element, FloatType):
-        return _FLOAT_IDENTITIES[kind]
+        return _float_identity(kind, element.format)
     signed = IntegerType(element.bit_width)
     identities = {
         CombiningKind.mul: 1,

@@ -1,0 +1,36 @@
+"""Masks whose first lanes are on."""
+
+from irkit.core import Operand, Pure, Result, given, prop
+from irkit.core.builtin import Index, VectorType
+from irkit.dialects.vector.dialect import MaskVector, vector
+
+
+def _first_lanes(count: int, type: VectorType) -> tuple[bool, ...]:
+    return tuple([lane < count for lane in range(type.element_count)])
+
+
+class CreateMask(Pure, dialect=vector, name="create_mask", syntax="{count} : {result.type}"):
+    """True in the lanes below `count`, which is signed and may be outside the vector."""
+
+    count: Operand[Index]
+    result: Result[MaskVector] = given(alias="type")
+
+    def evaluate(self, count: int) -> tuple[bool, ...]:
+        return _first_lanes(count, self.result.type)
+
+
+class ConstantMask(Pure, dialect=vector, name="constant_mask", syntax=" [{sizes}] : {result.type}"):
+    """True in the lanes below the one number in `sizes`."""
+
+    sizes: tuple[int, ...] = prop(name="mask_dim_sizes")
+    result: Result[MaskVector] = given(alias="type")
+
+    def check(self) -> None:
+        type = self.result.type
+        if len(self.sizes) != 1 or not 0 <= self.sizes[0] <= type.element_count:
+            raise self.error(
+                f"needs one size from 0 to {type.element_count}, but has {list(self.sizes)}"
+            )
+
+    def evaluate(self) -> tuple[bool, ...]:
+        return _first_lanes(self.sizes[0], self.result.type)

@@ -106,9 +106,10 @@ class Removability:
         self._kept_by: dict[Op, Op] = {}
 
     def __call__(self, op: Op) -> bool:
-        if Terminator in op.interfaces or not _is_harmless(op):
+        interfaces = op.interfaces
+        if Terminator in interfaces or not _is_harmless(op):
             return False
-        return RecursiveEffects not in op.interfaces or self._is_harmless_inside(op)
+        return RecursiveEffects not in interfaces or self._is_harmless_inside(op)
 
     def _is_harmless_inside(self, root: Op) -> bool:
         pending = [root]

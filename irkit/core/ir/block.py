@@ -189,9 +189,19 @@ class Block:
             listener.inserted(op)
 
     def _refuse_cycle(self, op: Op) -> None:
-        holder = self.parent_op
-        if holder and any(region._first for region in op._regions) and op.contains(holder):
-            raise op.error("cannot be put inside itself")
+        if not any(region._first for region in op._regions):
+            return
+        # Both climb at one pace, so that a move nearby costs the same at any depth.
+        inner, outer = self.parent_op, op.parent_op
+        around_block, around_op = set(), set()
+        while inner is not None:
+            if inner is op:
+                raise op.error("cannot be put inside itself")
+            around_block.add(inner)
+            around_op.add(outer)
+            if inner in around_op or outer in around_block:
+                return
+            inner, outer = inner.parent_op, outer.parent_op if outer else None
 
     def _link(self, op: Op, before: Op | None = None) -> None:
         if before is None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from irkit.core.ir.block import Block
     from irkit.core.ir.operation import Op
     from irkit.core.ir.region import Region
 
@@ -22,6 +23,29 @@ def ops_in(regions: Iterable[Region]) -> list[Op]:
                 op = op._next
             block = block._next
     return ops
+
+
+def nested_ops(root: Op) -> tuple[list[Op], list[Op]]:
+    """The ops inside `root` in pre-order, and those with regions, which start with `root`."""
+    ops: list[Op] = []
+    holders = [root]
+    # The next op of each block that is under way, or has yet to begin.
+    pending: list[Op | None] = [block._first for block in _blocks_of(root)][::-1]
+    while pending:
+        op = pending.pop()
+        while op is not None:
+            ops.append(op)
+            if op._regions:
+                holders.append(op)
+                pending.append(op._next)
+                pending += [block._first for block in reversed(_blocks_of(op))]
+                break
+            op = op._next
+    return ops, holders
+
+
+def _blocks_of(op: Op) -> list[Block]:
+    return [block for region in op._regions for block in region.blocks]
 
 
 def walk_pre_order(roots: list[Op]) -> Iterator[Op]:

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable
 from irkit.core.errors import IRError
 from irkit.core.interfaces.effects import MemoryEffects, NoEffects, RecursiveEffects, Removability
 from irkit.core.interfaces.evaluation import ConstantLike
-from irkit.core.ir.changes import THREAD, Listener
-from irkit.core.ir.erasure import erase_all
+from irkit.core.ir.changes import THREAD, Listener, revision
+from irkit.core.ir.erasure import ErasedOp, erase_all
 from irkit.core.ir.operation import Op
+from irkit.core.ir.region import Region
+from irkit.core.ir.walk import nested_ops
 from irkit.core.location import locate_function
 from irkit.core.rewrite.constant_pool import ConstantPools
 from irkit.core.rewrite.folding import Folder, is_foldable
@@ -18,11 +20,18 @@ from irkit.core.rewrite.pattern import (
     canonical_patterns,
     pattern_selector,
 )
-from irkit.core.rewrite.rewriter import Rewriter
+from irkit.core.rewrite.rewriter import Replacement, Rewriter
 
 _SPARE_REWRITES = 10_000
 _REWRITES_PER_OP = 20
 _REMOVABLE = (NoEffects, MemoryEffects, RecursiveEffects)
+# How many levels of users see a change again, beyond the op whose operand changed.
+_PATTERN_DEPTH = 2
+# Each round of `simplify_region` reads whole regions, so their number is kept from growing.
+_MOST_REGION_ROUNDS = 16
+
+# Whether ops of a class may be dead, are constants and may fold, and the class's patterns.
+_Plan = tuple[bool, bool, bool, list[Pattern]]
 
 
 def apply_patterns(
@@ -32,24 +41,34 @@ def apply_patterns(
     canonical: bool = False,
     fold: bool = True,
     max_rewrites: int | None = None,
+    simplify_region: Callable[[Region], object] | None = None,
 ) -> bool:
-    """Rewrite the ops inside `root` to a fixed point, and tell whether anything changed.
+    """Rewrite the ops inside `root` until no pattern applies, and tell whether anything changed.
 
-    `canonical` adds the canonical patterns. `fold` folds constants, and gathers them at the top
-    of their function. More than `max_rewrites` (by default 10,000, and 20 for each op) raises.
+    Ops are visited from the top down, and again when they, or a definition up to three levels
+    behind their operands, change. `canonical` adds the canonical patterns. `fold` folds constants
+    and gathers them at the top of their function. `simplify_region` gets each region of several
+    blocks once the ops have settled. More than `max_rewrites` (by default 10,000, and 20 for each
+    op) raises.
     """
     given = pattern_selector(patterns)
 
     def select(cls: type[Op]) -> list[Pattern]:
         return given(cls) + canonical_patterns(cls) if canonical else given(cls)
 
-    driver = _Driver(root, select, fold, max_rewrites)
-    state = THREAD.state
-    start = state.revision
-    with driver, driver.rewriter:
-        while driver.run_round():
-            pass
-    return state.revision != start
+    start = revision()
+    with Rewriter() as rewriter, _Driver(root, select, rewriter, fold, max_rewrites) as driver:
+        driver.drain()
+        for _ in range(_MOST_REGION_ROUNDS):
+            if simplify_region is None or not driver.simplify_regions(simplify_region):
+                break
+    return revision() != start
+
+
+def _is_in_short_block(op: Op) -> bool:
+    block = op._parent
+    second = block._first._next if block and block._first else None
+    return second is None or second._next is None or second._next._next is None
 
 
 class _Driver(Listener):
@@ -57,23 +76,30 @@ class _Driver(Listener):
         self,
         root: Op,
         select: Callable[[type[Op]], list[Pattern]],
+        rewriter: Rewriter,
         fold: bool,
         max_rewrites: int | None,
     ) -> None:
         self.root = root
         self.select = select
+        self.rewriter = rewriter
         self.folder = Folder(root) if fold else None
-        self.limit = max_rewrites
-        self.rewrites = 0
-        self.rewriter = Rewriter()
         self.pools = ConstantPools(root)
         self.is_removable = Removability()
-        self.plans: dict[type[Op], tuple[bool, bool, bool, list[Pattern]]] = {}
-        self.worklist: list[Op] = []
-        self.queued: set[Op] = set()
-        # What the pattern at hand has done so far.
-        self.built: dict[Op, None] = {}
-        self.changed_old_ir = False
+        self.plans: dict[type[Op], _Plan] = {ErasedOp: (False, False, False, [])}
+        self.worklist, holders = nested_ops(root)
+        self.worklist.reverse()
+        self.holders = dict.fromkeys(holders)
+        self.queued = {root, *self.worklist}
+        # Ops that changed after their visit, with how many levels of users must hear of it.
+        self.stale: dict[Op, int] = {}
+        default_limit = _SPARE_REWRITES + _REWRITES_PER_OP * len(self.worklist)
+        self.limit = default_limit if max_rewrites is None else max_rewrites
+        self.rewrites = 0
+        # What has happened since the revision at which the pattern at hand began.
+        self.inserted_at: dict[Op, int] = {}
+        self.pattern_start = 0
+        self.changed_old_ir_in = -1
 
     # Listening
 
@@ -83,52 +109,101 @@ class _Driver(Listener):
             self.worklist.append(op)
 
     def inserted(self, op: Op) -> None:
-        self.built[op] = None
+        self.inserted_at[op] = self.pattern_start
         self.pools.notice(op)
         self.push(op)
+        if op._regions and op not in self.holders:
+            # A clone arrives with all that is in it.
+            inner, holders = nested_ops(op)
+            self.holders.update(dict.fromkeys(holders))
+            for each in reversed(inner):
+                self.push(each)
 
     def modifying(self, op: Op) -> None:
         if op._regions or not op._operands:
             self.pools.notice(op)
-        self.push(op)
-        self.erasing(op)
+        if op not in self.queued:
+            self.stale[op] = _PATTERN_DEPTH
+            self.push(op)
+        if op._next is None:
+            # The patterns of an op with regions look at their terminators.
+            self.push(op.parent_op)
+        self._losing_operands(op)
 
     def erasing(self, op: Op) -> None:
-        if op not in self.built:
-            self.changed_old_ir = True
+        if _is_in_short_block(op):
+            # They also look at whether a block has next to nothing in it.
+            self.push(op.parent_op)
+        self._losing_operands(op)
+
+    def _losing_operands(self, op: Op) -> None:
+        if self.inserted_at.get(op) != self.pattern_start:
+            self.changed_old_ir_in = self.pattern_start
         for operand in op._operands:
-            # Losing this use may leave the value dead, or with one use, which patterns ask about.
-            if len(operand._users) <= 2:
+            # The value may be left dead, or with one use, which patterns ask about.
+            if len(operand._users) <= 2 and operand._op not in self.queued:
                 self.push(operand._op)
 
     # Rewriting
 
-    def run_round(self) -> bool:
-        """Visit every op, and again those near a change. A pattern may look further than that."""
-        state = THREAD.state
-        start = state.revision
-        self.worklist = worklist = list(self.root.walk())[:0:-1]
-        self.queued = queued = {self.root, *worklist}
-        if self.limit is None:
-            self.limit = _SPARE_REWRITES + _REWRITES_PER_OP * len(worklist)
+    def simplify_regions(self, simplify: Callable[[Region], object]) -> bool:
+        """Tells whether the ops then changed further, which may leave more to simplify."""
+        for holder in list(self.holders):
+            for region in () if holder.erased else holder._regions:
+                if region._first is not region._last:
+                    simplify(region)
+        start = revision()
+        self.drain()
+        return revision() != start
+
+    def drain(self) -> None:
+        worklist, queued, plans, stale = self.worklist, self.queued, self.plans, self.stale
+        state, rewriter = THREAD.state, self.rewriter
         while worklist:
             op = worklist.pop()
             queued.remove(op)
-            plan = self.plans.get(type(op)) or self._plan(type(op))
-            if plan is None or op._parent is None:
+            cls = type(op)
+            may_be_dead, is_constant, may_fold, patterns = plans.get(cls) or self._plan(cls)
+            if cls is ErasedOp:
                 continue
-            may_be_dead, is_constant, may_fold, patterns = plan
-            if may_be_dead and not op.is_used and self.is_removable(op):
-                op.erase()
+            if stale and op in stale:
+                self._push_users(op, stale.pop(op))
+            if may_be_dead:
+                for result in op._results:
+                    if result._users:
+                        break
+                else:
+                    if op._parent is not None and self.is_removable(op):
+                        op.erase()
+                        continue
+            if may_fold:
+                for operand in op._operands:
+                    if operand._op is None or ConstantLike not in operand._op.interfaces:
+                        break
+                else:
+                    if self._fold(op):
+                        continue
             elif is_constant and self._merge_constant(op):
-                pass
-            elif not (may_fold and self._fold(op)) and patterns:
-                self._apply_first(patterns, op)
-        return state.revision != start
+                continue
+            if not patterns or op._parent is None:
+                continue
+            rewriter._before, rewriter._origin, rewriter._offset = op, op._origin, op._offset
+            self.pattern_start = start = state.revision
+            for pattern in patterns:
+                function = pattern.function
+                try:
+                    replacement = function(op, rewriter) if pattern.takes_rewriter else function(op)
+                    if replacement is None and state.revision == start:
+                        continue
+                    applied = self._conclude(op, replacement)
+                except Exception as error:
+                    blame(error, "the pattern", function, op)
+                    raise
+                if applied:
+                    self._count(pattern, op)
+                    break
 
-    def _plan(self, cls: type[Op]) -> tuple[bool, bool, bool, list[Pattern]] | None:
-        if cls.erased:
-            return None
+    def _plan(self, cls: type[Op]) -> _Plan:
         folds = self.folder is not None
         self.plans[cls] = (
             any(interface in cls.interfaces for interface in _REMOVABLE),
@@ -137,6 +212,14 @@ class _Driver(Listener):
             self.select(cls),
         )
         return self.plans[cls]
+
+    def _push_users(self, op: Op, depth: int) -> None:
+        for result in op._results:
+            for user in result._users:
+                if user not in self.queued:
+                    self.push(user)
+                    if depth > 1:
+                        self.stale[user] = depth - 1
 
     def _merge_constant(self, op: Op) -> bool:
         region = op.parent_region
@@ -147,10 +230,6 @@ class _Driver(Listener):
         return True
 
     def _fold(self, op: Op) -> bool:
-        for operand in op._operands:
-            definition = operand._op
-            if definition is None or ConstantLike not in definition.interfaces:
-                return False
         assert self.folder is not None
         try:
             constants = self.folder.fold(op)
@@ -161,46 +240,34 @@ class _Driver(Listener):
         if constants is None or region is None:
             return False
         self.rewriter.replace(op, [self.pools.adopt(constant, region) for constant in constants])
-        self._announce("fold", op)
+        self._announce("evaluate", op)
         return True
 
-    def _apply_first(self, patterns: list[Pattern], op: Op) -> None:
-        state, rewriter, built = THREAD.state, self.rewriter, self.built
-        rewriter.move_to(op)
-        start = state.revision
-        self.changed_old_ir = False
-        if built:
-            built.clear()
-        for pattern in patterns:
-            try:
-                if pattern.takes_rewriter:
-                    replacement = pattern.function(op, rewriter)
-                else:
-                    replacement = pattern.function(op)
-                if replacement is None and state.revision == start:
-                    continue
-                if replacement is None and not self._has_applied():
-                    erase_all([new for new in built if not new.erased])
-                    built.clear()
-                    state.revision = start
-                    rewriter.move_to(op)
-                    continue
-                if replacement is not None and replacement is not op:
-                    rewriter.replace(op, replacement)
-            except Exception as error:
-                blame(error, "the pattern", pattern.function, op)
-                raise
-            if state.revision != start:
-                self._count(pattern, op)
-                return
+    def _conclude(self, op: Op, replacement: Replacement) -> bool:
+        """Carry out what a pattern returned, and tell whether it has applied."""
+        start = self.pattern_start
+        if replacement is not None and replacement is not op:
+            self.rewriter.replace(op, replacement)
+        elif replacement is None and self.changed_old_ir_in != start:
+            self._discard_built()
+            self.rewriter.move_to(op)
+        self.inserted_at.clear()
+        return revision() != start
 
-    def _has_applied(self) -> bool:
-        """A pattern that returns None has still applied if it changed IR that was there."""
-        return self.changed_old_ir or not self.built
+    def _discard_built(self) -> None:
+        """Leave no trace of a pattern that built ops, and then gave up."""
+        start = self.pattern_start
+        built = [op for op, made_in in self.inserted_at.items() if made_in == start]
+        if built:
+            requeued = len(self.worklist)
+            erase_all([op for op in built if not op.erased])
+            self.queued.difference_update(self.worklist[requeued:])
+            del self.worklist[requeued:]
+            THREAD.state.revision = start
 
     def _count(self, pattern: Pattern, op: Op) -> None:
         self.rewrites += 1
-        if self.limit is not None and self.rewrites > self.limit:
+        if self.rewrites > self.limit:
             error = IRError(
                 f"the patterns did not settle after {self.limit} rewrites: '{pattern.name}' still "
                 f"applies to '{op.name}'; it may undo another pattern, or match its own result",

@@ -7,6 +7,7 @@ from irkit.core.errors import IRError, plural
 from irkit.core.ir.block import Block
 from irkit.core.ir.builder import Builder
 from irkit.core.ir.changes import THREAD
+from irkit.core.ir.erasure import erase_op
 from irkit.core.ir.operation import Op
 from irkit.core.ir.value import Value, as_value
 
@@ -27,21 +28,27 @@ class Rewriter(Builder):
     def replace(self, op: Op, replacement: Op | Value | Sequence[Op | Value]) -> None:
         """Give the uses of the results of `op` to `replacement`, and erase `op`."""
         values = replacement_values(op, replacement)
-        for old, new in zip(op._results, values, strict=True):
+        results = op._results
+        for old in results:
+            new = values[old._index]
             if new._type is not old._type:
                 raise op.error(
                     f"has a result of type {old._type}, which {new._type} cannot replace"
                 )
             if new is old:
                 raise op.error("cannot be replaced by its own result")
-            if new._op is not None and old in new._op._operands and new._op._next is op:
+            if new._op is op._previous and new._op is not None and old in new._op._operands:
                 raise op.error(f"cannot be replaced by '{new._op.name}', which uses its result")
         for listener in THREAD.state.listeners:
             listener.replacing(op, values)
-        for old, new in zip(op._results, values, strict=True):
-            inherit_name(old, new)
+        for old in results:
+            new = values[old._index]
+            if old._name is not None:
+                inherit_name(old, new)
             old.replace_uses(new)
-        self.erase(op)
+        if self._before is op:
+            self._step_past(op)
+        erase_op(op)
 
     def replace_uses(self, old: Value, new: Value | Op) -> None:
         old.replace_uses(as_value(new))
@@ -79,8 +86,8 @@ def replacement_values(op: Op, replacement: Op | Value | Sequence[Op | Value]) -
         values: Sequence[Value] = (replacement,)
     elif isinstance(replacement, Op):
         values = replacement._results
-    elif isinstance(replacement, Sequence):
-        values = [as_value(member) for member in replacement]
+    elif isinstance(replacement, list | tuple):
+        values = list(map(as_value, replacement))
     else:
         raise op.error(f"can be replaced by an op, a value or a list of them, not {replacement!r}")
     if len(values) != len(op._results):

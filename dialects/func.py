@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from irkit.core import (
     CallLike,
+    ConstantLike,
     DefaultDialect,
     Dialect,
     FunctionLike,
@@ -16,7 +17,6 @@ from irkit.core import (
     ParsingRegions,
     Printed,
     Printer,
-    Pure,
     Region,
     Result,
     Results,
@@ -107,6 +107,9 @@ class Func(_Direct, FunctionLike, DefaultDialect, dialect=func, name="func"):
         for dictionaries, types in (self.arg_attrs, type.inputs), (self.res_attrs, type.outputs):
             if dictionaries is not None and len(dictionaries) != len(types):
                 raise self.error("needs one attribute dictionary for each parameter and result")
+            for name in [name for each in dictionaries or () for name in each.entries]:
+                if "." not in name:
+                    raise self.error(f"needs a dialect's prefix on '{name}' in its signature")
 
     @classmethod
     def parse_syntax(cls, parser: Parser) -> ParsingRegions[Self]:
@@ -225,7 +228,11 @@ class CallIndirect(
 
 
 class Constant(
-    Pure, SymbolUser, dialect=func, name="constant", syntax="{attrs} {value} : {result.type}"
+    ConstantLike,
+    SymbolUser,
+    dialect=func,
+    name="constant",
+    syntax="{attrs} {value} : {result.type}",
 ):
     """A function as a value."""
 

@@ -16,7 +16,7 @@ def simplify_arguments(blocks: Sequence[Block]) -> None:
     incoming = _incoming_values(blocks)
     if not incoming:
         return
-    copies = _Copies(incoming)
+    copies = Copies(incoming)
     if copies.originals:
         for argument in copies.originals:
             argument.replace_uses(copies.resolve(argument))
@@ -70,7 +70,7 @@ def _incoming_values(blocks: Sequence[Block]) -> Incoming:
     return incoming
 
 
-class _Copies:
+class Copies:
     """Finds the arguments that only ever get one other value.
 
     Any other argument watches two different inputs, and is looked at again only when one of them
@@ -128,3 +128,6 @@ def _dead_arguments(incoming: Incoming) -> list[Value]:
                 live.add(value)
                 pending.append(value)
     return [argument for argument in incoming if argument not in live]
+
+
+_Copies = Copies

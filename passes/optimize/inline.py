@@ -4,7 +4,7 @@ from irkit.core import Op, RegionBranch, collector_paused, define_pass, erase_al
 from irkit.core.analysis.call_graph import CallGraph, has_type_of
 from irkit.core.analysis.symbol_uses import unused_symbols
 from irkit.core.interfaces.inlining import InliningRule
-from irkit.passes.optimize.inline_body import Body
+from irkit.passes.optimize.inline_body import Body, hoist_allocations
 
 _SPARE_OPS = 20_000
 # Inlined allocations last as long as their new function, and a recursive one has many frames.
@@ -57,6 +57,9 @@ class _Inliner:
 
     def inline_calls_in(self, caller: Op) -> None:
         stack = _RECURSIVE_STACK_BYTES if caller in self.graph.recursive else _STACK_BYTES
+        frame = caller.regions[0].first
+        if frame is None:
+            return
         splitting = []
         for call in self.graph.calls_in[caller]:
             body = self._body_for(call, caller)
@@ -68,10 +71,12 @@ class _Inliner:
             if body.needs_blocks:
                 splitting.append((call, body))
             else:
-                body.replace(call, caller.regions[0].entry)
+                body.replace(call, frame)
+        if any(call.parent is frame for call, _ in splitting):
+            hoist_allocations(frame, frame)  # The caller's own must stay in its entry block.
         # A split moves the rest of the block, which is short if the last call goes first.
         for call, body in reversed(splitting):
-            body.replace(call, caller.regions[0].entry)
+            body.replace(call, frame)
 
     def _body_for(self, call: Op, caller: Op) -> Body | None:
         callee = self.graph.callees.get(call)

@@ -52,8 +52,7 @@ class Body:
 
     def _is_hoistable(self, op: Op) -> bool:
         """Any other allocation would pile up in the caller, where no return frees it."""
-        allocation = StackAllocation.of(op)
-        return bool(op.parent is self.region.entry and allocation and allocation.has_static_size())
+        return op.parent is self.region.entry and _is_static_allocation(op)
 
     @property
     def _returns(self) -> list[Op]:
@@ -64,16 +63,15 @@ class Body:
         """One of the body's branches whose dialect has a jump, to stand for the returns."""
         for branch in filter(None, (Branch.of(block.terminator) for block in self.region)):
             with detached():
-                trial = branch.build_jump(Block(), ())
-            if trial is not None:
-                trial.erase()
-                return branch
+                if branch.build_jump(Block(), ()) is not None:
+                    return branch
         return None
 
     def fits(self, call: Op) -> bool:
-        """Whether there is room for the body's blocks where `call` stands."""
+        """Whether the body can stand where `call` does."""
         if not self.needs_blocks:
-            return True
+            # In unreachable code a call may take its own result, which nothing could replace.
+            return all(operand.op is not call for operand in call.operands)
         holder = call.parent_op
         return _takes_blocks(call) or (holder is not None and Encloser in holder.interfaces)
 
@@ -87,7 +85,7 @@ class Body:
             parameter.replace_uses(argument)
         copy.entry.erase_arguments(copy.entry.arguments)
         if self.allocations:
-            _hoist_allocations(copy.entry, frame)
+            hoist_allocations(copy.entry, frame)
         if self.needs_blocks:
             self._splice_blocks(copy, op)
         else:
@@ -123,7 +121,8 @@ def _takes_blocks(op: Op) -> bool:
     """Whether the region of `op` may have several blocks."""
     region, holder = op.parent_region, op.parent_op
     assert region is not None and holder is not None
-    return not holder.declaration.region_rules(holder)[holder.regions.index(region)].single_block
+    rules = holder.declaration.region_rules(holder)[holder.regions.index(region)]
+    return holder.declaration.is_registered and not rules.single_block
 
 
 def _adapt(copy: Region, call_site: Location) -> None:
@@ -143,9 +142,14 @@ def _called_from(location: Location, call_site: Location) -> Location:
     return CallSiteLocation(location, call_site)
 
 
-def _hoist_allocations(entry: Block, frame: Block) -> None:
-    allocations = [op for op in entry.ops if StackAllocation in op.interfaces]
+def _is_static_allocation(op: Op) -> bool:
+    allocation = StackAllocation.of(op)
+    return allocation is not None and allocation.has_static_size()
+
+
+def hoist_allocations(block: Block, frame: Block) -> None:
+    """Move the stack allocations of static size in `block` to the start of `frame`."""
+    allocations = list(filter(_is_static_allocation, block.ops))
     sizes = [operand.op for op in allocations for operand in op.operands if operand.op]
-    builder = Builder.at_start(frame)
-    for op in dict.fromkeys(sizes + allocations):
-        builder.insert(op)
+    for op in reversed(dict.fromkeys(sizes + allocations)):
+        frame.insert(op, before=frame.first)

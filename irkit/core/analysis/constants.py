@@ -8,6 +8,9 @@ import attrs
 
 from irkit.core.analysis.dataflow import Dataflow
 from irkit.core.interfaces.evaluation import ConstantLike
+from irkit.core.interfaces.memory import Choice
+from irkit.core.interpret.evaluate import meaning_of, normalize
+from irkit.core.interpret.values import UNKNOWN, CannotEvaluate, UndefinedBehavior
 from irkit.core.ir.operation import Op
 from irkit.core.ir.value import Value
 from irkit.core.rewrite.folding import Folder, is_foldable
@@ -50,7 +53,21 @@ class Constants(Dataflow[KnownConstant | None]):
     def transfer(
         self, op: Op, operands: Sequence[KnownConstant | None]
     ) -> Sequence[KnownConstant] | None:
-        if None in operands or not (ConstantLike in op.interfaces or is_foldable(type(op))):
+        if None in operands:
+            return self._chosen(op, operands) if Choice in op.interfaces else None
+        if not (ConstantLike in op.interfaces or is_foldable(type(op))):
             return None
         results = self._folder.evaluate(op, list(map(self.constant, op.operands)))
         return results and [KnownConstant(result, op) for result in results]
+
+    def _chosen(
+        self, op: Op, operands: Sequence[KnownConstant | None]
+    ) -> list[KnownConstant] | None:
+        """A select does not look at the operand that it passes over."""
+        try:
+            value = meaning_of(op)(*[known.value if known else UNKNOWN for known in operands])
+        except (CannotEvaluate, UndefinedBehavior):
+            return None
+        return (
+            None if value is UNKNOWN else [KnownConstant(normalize(value, op.results[0].type), op)]
+        )

@@ -75,89 +75,89 @@ class SizeOf(Pure, dialect=index, name="sizeof", syntax=""):
         return index_type.bit_width
 
 
-class _Binary(meaning.IntegerBinary, syntax="{lhs}, {rhs}"):
+class Binary(meaning.IntegerBinary, syntax="{lhs}, {rhs}"):
     lhs: Operand[Index]
     rhs: Operand[Index]
     result: Result[Index] = infer()
 
 
-class Add(_Binary, meaning.Add, dialect=index, name="add"):
+class Add(Binary, meaning.Add, dialect=index, name="add"):
     """The sum."""
 
 
-class Sub(_Binary, meaning.Subtract, dialect=index, name="sub"):
+class Sub(Binary, meaning.Subtract, dialect=index, name="sub"):
     """The difference."""
 
 
-class Mul(_Binary, meaning.Multiply, dialect=index, name="mul"):
+class Mul(Binary, meaning.Multiply, dialect=index, name="mul"):
     """The low half of the product."""
 
 
-class DivS(_Binary, meaning.DivideSigned, dialect=index, name="divs"):
+class DivS(Binary, meaning.DivideSigned, dialect=index, name="divs"):
     """The signed quotient, rounded toward zero."""
 
 
-class DivU(_Binary, meaning.DivideUnsigned, dialect=index, name="divu"):
+class DivU(Binary, meaning.DivideUnsigned, dialect=index, name="divu"):
     """The unsigned quotient, rounded down."""
 
 
-class CeilDivS(_Binary, meaning.CeilDivideSigned, dialect=index, name="ceildivs"):
+class CeilDivS(Binary, meaning.CeilDivideSigned, dialect=index, name="ceildivs"):
     """The signed quotient, rounded up."""
 
 
-class CeilDivU(_Binary, meaning.CeilDivideUnsigned, dialect=index, name="ceildivu"):
+class CeilDivU(Binary, meaning.CeilDivideUnsigned, dialect=index, name="ceildivu"):
     """The unsigned quotient, rounded up."""
 
 
-class FloorDivS(_Binary, meaning.FloorDivideSigned, dialect=index, name="floordivs"):
+class FloorDivS(Binary, meaning.FloorDivideSigned, dialect=index, name="floordivs"):
     """The signed quotient, rounded down."""
 
 
-class RemS(_Binary, meaning.RemainderSigned, dialect=index, name="rems"):
+class RemS(Binary, meaning.RemainderSigned, dialect=index, name="rems"):
     """The signed remainder, with the sign of the dividend."""
 
 
-class RemU(_Binary, meaning.RemainderUnsigned, dialect=index, name="remu"):
+class RemU(Binary, meaning.RemainderUnsigned, dialect=index, name="remu"):
     """The unsigned remainder."""
 
 
-class MinS(_Binary, meaning.MinSigned, dialect=index, name="mins"):
+class MinS(Binary, meaning.MinSigned, dialect=index, name="mins"):
     """The smaller operand, as signed."""
 
 
-class MaxS(_Binary, meaning.MaxSigned, dialect=index, name="maxs"):
+class MaxS(Binary, meaning.MaxSigned, dialect=index, name="maxs"):
     """The larger operand, as signed."""
 
 
-class MinU(_Binary, meaning.MinUnsigned, dialect=index, name="minu"):
+class MinU(Binary, meaning.MinUnsigned, dialect=index, name="minu"):
     """The smaller operand, as unsigned."""
 
 
-class MaxU(_Binary, meaning.MaxUnsigned, dialect=index, name="maxu"):
+class MaxU(Binary, meaning.MaxUnsigned, dialect=index, name="maxu"):
     """The larger operand, as unsigned."""
 
 
-class Shl(_Binary, meaning.ShiftLeft, dialect=index, name="shl"):
+class Shl(Binary, meaning.ShiftLeft, dialect=index, name="shl"):
     """A shift to the left."""
 
 
-class ShrS(_Binary, meaning.ShiftRightSigned, dialect=index, name="shrs"):
+class ShrS(Binary, meaning.ShiftRightSigned, dialect=index, name="shrs"):
     """A shift to the right that copies the sign."""
 
 
-class ShrU(_Binary, meaning.ShiftRightUnsigned, dialect=index, name="shru"):
+class ShrU(Binary, meaning.ShiftRightUnsigned, dialect=index, name="shru"):
     """A shift to the right that fills with zeros."""
 
 
-class And(_Binary, meaning.And, dialect=index, name="and"):
+class And(Binary, meaning.And, dialect=index, name="and"):
     """Bitwise and."""
 
 
-class Or(_Binary, meaning.Or, dialect=index, name="or"):
+class Or(Binary, meaning.Or, dialect=index, name="or"):
     """Bitwise or."""
 
 
-class XOr(_Binary, meaning.Xor, dialect=index, name="xor"):
+class XOr(Binary, meaning.Xor, dialect=index, name="xor"):
     """Bitwise exclusive or."""
 
 

@@ -5,43 +5,43 @@ from irkit.dialects.arith.dialect import WithFastMath, arith
 from irkit.dialects.meaning import FloatPredicate as FloatPredicate
 
 
-class _Binary(WithFastMath, syntax="{lhs}, {rhs}{? fastmath<{fastmath}>} : {result.type}"):
-    pass
+class FloatOp(WithFastMath, syntax="{lhs}, {rhs}{? fastmath<{fastmath}>} : {result.type}"):
+    """An op of this dialect that takes two floats and gives one."""
 
 
-class AddF(_Binary, meaning.AddFloats, dialect=arith, name="addf"):
+class AddF(FloatOp, meaning.AddFloats, dialect=arith, name="addf"):
     """The sum."""
 
 
-class SubF(_Binary, meaning.SubtractFloats, dialect=arith, name="subf"):
+class SubF(FloatOp, meaning.SubtractFloats, dialect=arith, name="subf"):
     """The difference."""
 
 
-class MulF(_Binary, meaning.MultiplyFloats, dialect=arith, name="mulf"):
+class MulF(FloatOp, meaning.MultiplyFloats, dialect=arith, name="mulf"):
     """The product."""
 
 
-class DivF(_Binary, meaning.DivideFloats, dialect=arith, name="divf"):
+class DivF(FloatOp, meaning.DivideFloats, dialect=arith, name="divf"):
     """The quotient."""
 
 
-class RemF(_Binary, meaning.RemainderFloats, dialect=arith, name="remf"):
+class RemF(FloatOp, meaning.RemainderFloats, dialect=arith, name="remf"):
     """The remainder, with the sign of the dividend."""
 
 
-class MinimumF(_Binary, meaning.Minimum, dialect=arith, name="minimumf"):
+class MinimumF(FloatOp, meaning.Minimum, dialect=arith, name="minimumf"):
     """The smaller operand; NaN if either is."""
 
 
-class MaximumF(_Binary, meaning.Maximum, dialect=arith, name="maximumf"):
+class MaximumF(FloatOp, meaning.Maximum, dialect=arith, name="maximumf"):
     """The larger operand; NaN if either is."""
 
 
-class MinNumF(_Binary, meaning.MinimumNumber, dialect=arith, name="minnumf"):
+class MinNumF(FloatOp, meaning.MinimumNumber, dialect=arith, name="minnumf"):
     """The smaller operand; the other if one is NaN."""
 
 
-class MaxNumF(_Binary, meaning.MaximumNumber, dialect=arith, name="maxnumf"):
+class MaxNumF(FloatOp, meaning.MaximumNumber, dialect=arith, name="maxnumf"):
     """The larger operand; the other if one is NaN."""
 
 

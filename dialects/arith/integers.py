@@ -6,15 +6,21 @@ from irkit.dialects.arith.dialect import WithOverflow, arith
 from irkit.dialects.meaning import IntPredicate as IntPredicate
 
 
-class _Plain(Op, syntax="{lhs}, {rhs} : {result.type}"):
+class IntegerOp(Op):
+    """An op of this dialect that takes two integers and gives one."""
+
+
+class _Plain(IntegerOp, syntax="{lhs}, {rhs} : {result.type}"):
     pass
 
 
-class _Wrapping(WithOverflow, syntax="{lhs}, {rhs}{? overflow<{overflow}>} : {result.type}"):
+class _Wrapping(
+    IntegerOp, WithOverflow, syntax="{lhs}, {rhs}{? overflow<{overflow}>} : {result.type}"
+):
     pass
 
 
-class _Exact(Op, syntax="{lhs}, {rhs}{? {exact:exact}} : {result.type}"):
+class _Exact(IntegerOp, syntax="{lhs}, {rhs}{? {exact:exact}} : {result.type}"):
     exact: bool = prop(name="isExact", default=False, kw_only=True)
 
 

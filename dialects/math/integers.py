@@ -1,6 +1,7 @@
 """Functions of integers."""
 
 from irkit.core import POISON, Op, Poison
+from irkit.core.interfaces.conditionals import Costly
 from irkit.dialects import meaning
 from irkit.dialects.math.dialect import math
 
@@ -26,7 +27,7 @@ class CtPop(_Unary, meaning.CountOnes, dialect=math, name="ctpop"):
 
 
 class IPowI(
-    meaning.IntegerBinary, dialect=math, name="ipowi", syntax="{lhs}, {rhs} : {result.type}"
+    meaning.IntegerBinary, Costly, dialect=math, name="ipowi", syntax="{lhs}, {rhs} : {result.type}"
 ):
     """The signed power, rounded toward zero. Poison for zero to a negative power."""
 

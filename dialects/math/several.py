@@ -3,6 +3,7 @@
 from typing import Any
 
 from irkit.core import Elementwise, Operand, Pure, Result, infer, same_as
+from irkit.core.interfaces.conditionals import Costly
 from irkit.dialects import meaning
 from irkit.dialects.arith import WithFastMath
 from irkit.dialects.math.dialect import math
@@ -18,7 +19,7 @@ class _Binary(
     pass
 
 
-class Atan2(_Binary, dialect=math, name="atan2"):
+class Atan2(_Binary, Costly, dialect=math, name="atan2"):
     """The angle of the point whose y is `lhs` and whose x is `rhs`."""
 
     compute = functions.atan2
@@ -30,7 +31,7 @@ class CopySign(_Binary, dialect=math, name="copysign"):
     compute = functions.copysign
 
 
-class PowF(_Binary, dialect=math, name="powf"):
+class PowF(_Binary, Costly, dialect=math, name="powf"):
     """`lhs` to the power of `rhs`."""
 
     compute = functions.power
@@ -40,6 +41,7 @@ class FPowI(
     WithFastMath,
     Pure,
     Elementwise,
+    Costly,
     dialect=math,
     name="fpowi",
     syntax="{lhs}, {rhs}" + _FLAGS + " : {lhs.type}, {rhs.type}",

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from irkit.core import POISON, Commutative, Elementwise, Op, Operand, Pure, Result, infer, same_as
 from irkit.core.builtin import scalar_type
+from irkit.core.interfaces.conditionals import Costly
 from irkit.dialects.meaning import functions
 from irkit.dialects.meaning.constraints import BoolLike, FloatLike, bool_like
 from irkit.dialects.meaning.flags import FastMath, FloatPredicate, fastmath_flags
@@ -56,13 +57,13 @@ class MultiplyFloats(FloatBinary, Commutative):
         return lhs * rhs
 
 
-class DivideFloats(FloatBinary):
+class DivideFloats(FloatBinary, Costly):
     @staticmethod
     def compute(lhs: float, rhs: float) -> float:
         return lhs / rhs if rhs else lhs * math.copysign(math.inf, rhs)
 
 
-class RemainderFloats(FloatBinary):
+class RemainderFloats(FloatBinary, Costly):
     """Has the sign of the dividend, as C's `fmod` does."""
 
     @staticmethod

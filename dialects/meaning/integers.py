@@ -19,6 +19,7 @@ from irkit.core import (
     same_as,
 )
 from irkit.core.builtin import IntegerType, IntegralType, scalar_type
+from irkit.core.interfaces.conditionals import Costly
 from irkit.dialects.meaning.constraints import BoolLike, IntegerLike, bool_like
 from irkit.dialects.meaning.flags import IntPredicate, Overflow, overflow_flags
 
@@ -63,7 +64,7 @@ class Multiply(IntegerBinary, Commutative):
         return self.unless_overflow(operator.mul, lhs, rhs)
 
 
-class Division(IntegerBinary, HandlesPoison):
+class Division(IntegerBinary, HandlesPoison, Costly):
     """Undefined for a divisor of zero or poison, and for the smallest signed value by -1."""
 
     is_signed: ClassVar[bool]

@@ -10,8 +10,13 @@ def largest_finite(format: FloatFormat) -> float:
     return format.decode(format.encode(math.inf, saturate=True))
 
 
+def lowest_exponent(format: FloatFormat) -> int:
+    """That of the smallest normal value."""
+    return (not format.exponent_only) - format.bias
+
+
 def smallest_normal(format: FloatFormat) -> float:
-    return math.ldexp(1, (not format.exponent_only) - format.bias)
+    return math.ldexp(1, lowest_exponent(format))
 
 
 def round_in_mode(value: float, format: FloatFormat, mode: RoundingMode) -> float:

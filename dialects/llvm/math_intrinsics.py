@@ -1,1 +1,0 @@
-"""Intrinsics for math functions and integer arithmetic."""

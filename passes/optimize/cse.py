@@ -26,6 +26,7 @@ from irkit.core import (
     own_effects,
     run_task,
 )
+from irkit.core.scoping import truncate
 
 
 @define_pass()
@@ -65,57 +66,49 @@ class _Eliminator:
             at_end: dict[Block | None, tuple[int, int]] = {None: (outer_count, self.memory)}
             for block in tree.pre_order():
                 count, memory = at_end[tree.parents.get(block)]
-                self._forget_after(count)
+                truncate(self.available, count)
                 self.memory = memory if block.use_count == 1 else next(self.versions)
                 yield self._visit_block(block)
                 at_end[block] = len(self.available), self.memory
-        self._forget_after(outer_count)
-
-    def _forget_after(self, count: int) -> None:
-        for _ in range(len(self.available) - count):
-            self.available.popitem()
+        truncate(self.available, outer_count)
 
     def _visit_block(self, block: Block) -> Task:
         available, plans = self.available, self.plans
         for op in block.ops:
-            plan = plans.get(type(op))
-            if plan is None:
-                plan = plans[type(op)] = _plan(type(op))
-            is_plain, is_commutative = plan
-            if not op.is_used and self.is_removable(op):
+            cls = type(op)
+            if cls not in plans:
+                plans[cls] = _is_plain(cls), Commutative in cls.interfaces
+            is_plain, commutes = plans[cls]
+            if is_plain:
+                if not op.is_used:
+                    op.erase()
+                    continue
+                known = available.setdefault(op.signature(None, commutes), op)
+            elif not op.is_used and self.is_removable(op):
                 op.erase()
                 continue
-            if is_plain:
-                key = op.signature(frozenset(op.operands)) if is_commutative else op.signature()
             else:
                 if op.regions:
                     yield self.visit_regions(op)
                 key = self._key_with_effects(op)
-                if key is None:
-                    continue
-            known = available.setdefault(key, op)
+                known = op if key is None else available.setdefault(key, op)
             if known is not op:
                 self.rewriter.replace(op, known)
 
     def _key_with_effects(self, op: Op) -> Hashable | None:
         effects = own_effects(op)
-        kinds = {EffectKind.WRITE} if effects is None else {effect.kind for effect in effects}
-        if EffectKind.WRITE in kinds or EffectKind.FREE in kinds:
+        kinds = [effect.kind for effect in effects] if effects else ()
+        if effects is None or EffectKind.WRITE in kinds or EffectKind.FREE in kinds:
             self.memory = next(self.versions)
             self.writes += 1
-        elif EffectKind.ALLOCATE not in kinds and op.results and not (op.regions or op.successors):
+        elif op.results and EffectKind.ALLOCATE not in kinds and not (op.regions or op.successors):
             return op.signature(), self.memory if kinds else None
         return None
 
 
-def _plan(cls: type[Op]) -> tuple[bool, bool]:
-    """Whether ops of `cls` depend on their operands alone, and whether two of those commute."""
-    interfaces, declaration = cls.interfaces, cls.declaration
-    is_plain = (
-        NoEffects in interfaces
-        and Convergent not in interfaces
-        and Terminator not in interfaces
-        and not declaration.regions.fields
-    )
-    has_two_operands = len(declaration.operands.fields) == 2 and not declaration.operands.flexible
-    return is_plain, Commutative in interfaces and has_two_operands
+def _is_plain(cls: type[Op]) -> bool:
+    """Whether ops of `cls` do nothing but compute from their operands."""
+    interfaces = cls.interfaces
+    if Convergent in interfaces or Terminator in interfaces or cls.declaration.regions.fields:
+        return False
+    return NoEffects in interfaces

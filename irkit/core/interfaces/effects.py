@@ -73,9 +73,9 @@ def own_effects(op: Op) -> Sequence[Effect] | None:
         return None
     if NoEffects in interfaces:
         return ()
-    if listing := MemoryEffects.of(op):
+    if MemoryEffects in interfaces and (listing := MemoryEffects.of(op)):
         return listing.effects()
-    holder = RecursiveEffects.of(op)
+    holder = RecursiveEffects.of(op) if RecursiveEffects in interfaces else None
     if holder and holder.always_terminates() and not any(map(_has_back_edge, op._regions)):
         return ()
     return None
@@ -83,6 +83,8 @@ def own_effects(op: Op) -> Sequence[Effect] | None:
 
 def _has_back_edge(region: Region) -> bool:
     """Every cycle has an edge to a block that is not later in the list."""
+    if region._first is region._last:
+        return False
     seen = set()
     for block in region.blocks:
         seen.add(block)

@@ -64,19 +64,22 @@ ERASED_USES: Any = _ErasedUses()
 
 
 def erase_op(op: Op) -> None:
+    """`erase_all` for one op. Rewriting spends much of its time here, so this avoids calls."""
+    block = op._parent
+    if block is None or block._symbols or op._regions or op._successors:
+        return erase_all([op])
     for result in op._results:
         if result._users:
-            erase_all([op])
-            return
-    if op._regions:
-        erase_all([op])
-        return
+            return erase_all([op])
     state = THREAD.state
     state.revision += 1
     for listener in state.listeners:
         listener.erasing(op)
-    _release(op)
-    _destroy(op)
+    name = op.name
+    op.__class__ = BlankOp
+    remove_uses(op._operands, op)
+    block._unlink(op)
+    return _destroy(op, name)
 
 
 def erase_all(ops: Iterable[Op] = (), blocks: Iterable[Block] = ()) -> None:
@@ -96,7 +99,9 @@ def erase_all(ops: Iterable[Op] = (), blocks: Iterable[Block] = ()) -> None:
         for op in doomed:
             listener.erasing(op)
     for op in doomed:
-        _release(op)
+        remove_uses(op._operands + op._successors, op)
+        if op._parent is not None:
+            op._parent._unlink(op)
     for block in doomed_blocks:
         if block._parent is not None:
             block._parent._unlink(block)
@@ -105,7 +110,11 @@ def erase_all(ops: Iterable[Op] = (), blocks: Iterable[Block] = ()) -> None:
             argument._users = ERASED_USES
             argument._block = None
     for op in doomed:
-        _destroy(op)
+        for region in op._regions:
+            region._parent = None
+        name = op.name
+        op.__class__ = BlankOp
+        _destroy(op, name)
 
 
 def _require_unused(ops: dict[Op, None], blocks: dict[Block, None]) -> None:
@@ -149,21 +158,9 @@ def _still_used(value: Value, user: Op) -> IRError:
     return error.note(f"used by '{user.name}' here", user.location)
 
 
-def _release(op: Op) -> None:
-    remove_uses(op._operands, op)
-    if op._successors:
-        remove_uses(op._successors, op)
-    if op._parent is not None:
-        op._parent._unlink(op)
-
-
-def _destroy(op: Op) -> None:
-    name = op.name
-    op.__class__ = BlankOp
+def _destroy(op: Op, name: str) -> None:
     for result in op._results:
         result._users = op  # type: ignore[assignment]
-    for region in op._regions:
-        region._parent = None
     # Without these references, reference counting frees the op at once.
     op._operands = op._results = op._regions = op._successors = ()
     op._properties = (name,)

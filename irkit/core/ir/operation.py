@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform, overload
 
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 OpT = TypeVar("OpT", bound="Op")
 NamedAttributes = tuple[tuple[str, Attribute], ...]
+
+_type_of = attrgetter("_type")
 
 
 class _Slotted(type):
@@ -207,14 +210,19 @@ class Op(_OpSlots, metaclass=_Slotted):
                 return True
         return False
 
-    def signature(self, operands: Hashable = None) -> Hashable:
+    def signature(self, operands: Hashable = None, commutes: bool = False) -> Hashable:
         """A key that is equal for ops of one class, operands, attributes and result types.
 
         Regions and successors are not part of it. `operands` stands in for the op's own.
+        With `commutes`, the order of two operands does not count.
         """
+        if operands is None:
+            operands = own = self._operands
+            if commutes and len(own) == 2 and id(own[0]) > id(own[1]):
+                operands = own[1], own[0]
         results = self._results
-        types = results[0]._type if len(results) == 1 else tuple([r._type for r in results])
-        return type(self), operands or self._operands, self._properties, self._attributes, types
+        types = results[0]._type if len(results) == 1 else tuple(map(_type_of, results))
+        return type(self), operands, self._properties, self._attributes, types
 
     # Where the op is
 

@@ -27,8 +27,10 @@ class Rewriter(Builder):
 
     def replace(self, op: Op, replacement: Op | Value | Sequence[Op | Value]) -> None:
         """Give the uses of the results of `op` to `replacement`, and erase `op`."""
-        values = replacement_values(op, replacement)
         results = op._results
+        values: Sequence[Value] | None = getattr(replacement, "_results", None)
+        if values is None or len(values) != len(results):
+            values = replacement_values(op, replacement)
         for old in results:
             new = values[old._index]
             if new._type is not old._type:

@@ -25,11 +25,12 @@ def _may_wrap(op: scf.For) -> bool:
         return False
     if not isinstance(upper, int) or not isinstance(step, int) or min(upper, step) < 0:
         return True
-    return upper - 1 + step > largest_counter(op.lower.type)
+    return upper - 1 + step > largest_counter(op.induction_variable.type)
 
 
-def _is_below_upper(op: scf.For, counter: Value) -> arith.CmpI:
-    return arith.CmpI(IntPredicate.ult if op.unsigned else IntPredicate.slt, counter, op.upper)
+def _is_below_upper(op: scf.For, counter: Value) -> Value:
+    below = IntPredicate.ult if op.unsigned else IntPredicate.slt
+    return arith.CmpI(below, counter, op.upper).result
 
 
 def _advance(op: scf.For, counter: Value) -> arith.AddI:
@@ -56,7 +57,7 @@ def _test_after_each_trip(op: scf.For, tail: Block, rewriter: Rewriter) -> None:
     end = body.terminator
     cf.CondBr(_is_below_upper(op, op.lower), body, tail, [op.lower, *op.inits], op.inits)
     with Builder.before(end):
-        goes_on = arith.CmpI(IntPredicate.ugt, arith.SubI(op.upper, counter), op.step)
+        goes_on: Value = arith.CmpI(IntPredicate.ugt, arith.SubI(op.upper, counter), op.step).result
         cf.CondBr(goes_on, body, tail, [_advance(op, counter), *end.operands], end.operands)
     rewriter.erase(end)
 
@@ -87,7 +88,7 @@ def lower_parallel(op: scf.Parallel, rewriter: Rewriter) -> None:
             scf.Yield(loops[-1].outputs)
     body, reduce = loops[-1].body.entry, op.body.entry.terminator
     _move_ops(op.body.entry, body, [loop.induction_variable for loop in loops])
-    totals = []
+    totals: list[Value] = []
     for number, reduction in enumerate(reduce.regions):
         _move_ops(reduction.entry, body, [loops[-1].carried[number], reduce.operands[number]])
         totals += reduction.entry.terminator.operands
@@ -101,6 +102,7 @@ def lower_parallel(op: scf.Parallel, rewriter: Rewriter) -> None:
 
 def _move_ops(source: Block, destination: Block, arguments: Sequence[Value]) -> None:
     for argument, value in zip(source.arguments, arguments, strict=True):
+        value.name = value.name or argument.name
         argument.replace_uses(value)
     for op in source.ops[:-1]:
         destination.insert(op)

@@ -1,0 +1,1 @@
+"""What the passes and patterns on loops and conditionals share."""

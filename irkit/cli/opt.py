@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterator
 
 from irkit.cli.expectations import check_diagnostics
-from irkit.cli.files import Input, read_input, write_output
+from irkit.cli.files import Input, read_input, require_other_file, write_output
 from irkit.cli.pass_options import add_pass_options, pass_manager, report_timing, report_unchecked
-from irkit.core import IRError, PassManager, collector_paused
+from irkit.core import IRError, PassManager, collector_paused, passes
 
 SUMMARY = "run passes on IR and print the result"
 
@@ -38,9 +38,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="succeed only if the errors are those that 'expected-error' comments name",
     )
     add_pass_options(parser)
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "\n  ".join(["passes:", *passes.names()])
 
 
 def execute(options: argparse.Namespace) -> int:
+    if options.reproducer:
+        require_other_file(options.reproducer, options.file, "--reproducer")
+    if options.verify_diagnostics:
+        require_other_file(options.output, options.file, "-o with --verify-diagnostics")
     manager = pass_manager(options)
     whole = read_input(options.file)
     transform = _transform_as_expected if options.verify_diagnostics else _transform

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from typing import Any
 
 from irkit.core import IRError, PassManager, PrintIR, passes
 from irkit.core.errors import suggestion
@@ -61,21 +60,19 @@ def add_pass_options(parser: argparse.ArgumentParser) -> None:
 
 
 def pass_manager(options: argparse.Namespace) -> PassManager:
-    checking: dict[str, Any] = {"check_each": True} if options.check_each else {}
     return PassManager(
         options.pass_pipeline,
         verify=not options.no_verify,
         timing=options.timing,
         print_ir=_print_ir(options),
         reproducer=options.reproducer,
-        **checking,
+        check_each=options.check_each,
     )
 
 
 def report_unchecked(manager: PassManager) -> None:
-    checker = getattr(manager, "checker", None)
-    if checker is not None:
-        for function, reason in checker.skipped.items():
+    if manager.checker is not None:
+        for function, reason in manager.checker.skipped.items():
             print(f"note: --check-each did not run @{function}: {reason}", file=sys.stderr)
 
 

@@ -2,18 +2,35 @@
 
 import importlib
 import importlib.util
+import os
 import sys
+import traceback
 from pathlib import Path
 
-from irkit.core import IRError
+from irkit.core import IRError, Location, UnknownLocation
+from irkit.core.location import PythonLocation
 
 
 def load_user_code(name: str) -> None:
     """Import a Python file, a package's folder, or a module that the current folder can import."""
-    if name.endswith(".py") or not all(part.isidentifier() for part in name.split(".")):
-        _import_path(name)
-    else:
-        _import_module(name)
+    is_module = all(part.isidentifier() for part in name.split(".")) and not name.endswith(".py")
+    try:
+        if is_module:
+            _import_module(name)
+        else:
+            _import_path(name)
+    except IRError as error:
+        raise error.locate(_place_in_user_code(error)) from None
+
+
+def _place_in_user_code(error: IRError) -> Location:
+    """The innermost line that led to `error` and is not in irkit or in generated code."""
+    place: Location = UnknownLocation()
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package not in ("irkit", "importlib") and os.path.isfile(frame.f_code.co_filename):
+            place = PythonLocation(frame.f_code.co_filename, line, 1)
+    return place
 
 
 def _import_module(name: str) -> None:

@@ -51,7 +51,7 @@ def _filecheck() -> Callable[[list[str]], object]:
         from filecheck.main import main
     except ModuleNotFoundError:
         pytest.fail("CHECK lines need the package filecheck: pip install filecheck", pytrace=False)
-    return main  # type: ignore[no-any-return]
+    return main
 
 
 def _call(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from irkit.core import CannotEvaluate, Op, Type
+from irkit.core import CannotEvaluate, Op, Replacement, Type, canonical
 from irkit.core.builtin import FloatType, IndexType, MemRefType, scalar_type
 from irkit.core.evaluation import from_bits, to_bits
 from irkit.dialects import meaning
@@ -119,3 +119,11 @@ class Bitcast(_AlsoOfMemRefs, dialect=arith, name="bitcast"):
     def evaluate(self, operand: Any) -> Any:
         self.require_numbers()
         return from_bits(to_bits(operand, self.source), self.target)
+
+
+@canonical
+def merge_bitcasts(op: Bitcast) -> Replacement:
+    value = op.operand
+    if value.type is op.result.type:
+        return value
+    return Bitcast(value.op.operand, op.result.type) if isinstance(value.op, Bitcast) else None

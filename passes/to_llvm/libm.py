@@ -24,9 +24,11 @@ def _call_type(op: Op) -> FloatType | None:
     type = op.results[0].type
     is_flat_vector = isinstance(type, VectorType) and type.rank == 1 and not type.scalable
     scalar = type.element_type if is_flat_vector else type
+    if not isinstance(scalar, FloatType):
+        return None
     if scalar in (f32, f64):
         return scalar
-    is_narrow = isinstance(scalar, FloatType) and scalar.bit_width < f32.bit_width
+    is_narrow = scalar.bit_width < f32.bit_width
     # An fma through f32 would round twice.
     return f32 if is_narrow and not isinstance(op, math.Fma) else None
 
@@ -63,7 +65,7 @@ def convert_math_to_libm(root: Op) -> None:
     with Rewriter() as rewriter:
         for op in root.walk():
             scalar = _call_type(op)
-            function = scalar and _declaration(op, scalar)
+            function = None if scalar is None else _declaration(op, scalar)
             if scalar is None or function is None:
                 continue
             rewriter.move_to(op)

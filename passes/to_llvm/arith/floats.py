@@ -44,7 +44,7 @@ def lower_float_arithmetic(
     built = counterpart(op, _BUILDERS)(*working_operands(op, operands_info), fastmath=op.fastmath)
     if isinstance(built, llvm.MinNum | llvm.MaxNum):
         built = _with_ordered_zeros(built)
-    return packed(as_value(built), scalar_type(op.result.type))
+    return packed(as_value(built), scalar_type(op.results[0].type))
 
 
 @lowers_numbers

@@ -31,7 +31,7 @@ def libm_name(op: Op, scalar: FloatType) -> str:
 def _call_for_each_lane(function: llvm.Func, vector: Value) -> Value:
     result = vector
     for lane in range(vector.type.element_count):
-        position = llvm.Constant.build(lane, i32)
+        position: Value = llvm.Constant.build(lane, i32).result
         (value,) = llvm.Call.build(function, [llvm.ExtractElement(vector, position)]).results
         result = llvm.InsertElement(result, value, position).result
     return result

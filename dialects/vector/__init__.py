@@ -1,6 +1,7 @@
 """MLIR's vector dialect, for vectors of one dimension and a fixed size."""
 
 from irkit.dialects.vector import patterns as patterns
+from irkit.dialects.vector import promotion as promotion
 from irkit.dialects.vector.arithmetic import *
 from irkit.dialects.vector.construction import *
 from irkit.dialects.vector.dialect import *

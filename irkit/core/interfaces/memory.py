@@ -29,8 +29,12 @@ class StackAllocation(OpInterface):
     """Its one result points to fresh memory, which lasts until the function returns."""
 
     def has_static_size(self) -> bool:
-        """Whether all of its operands, if it has any, are constants."""
+        """Whether the size is known at compile time. Any operands are then constants."""
         return not self.operands
+
+    def byte_size(self) -> int | None:
+        """About how many bytes it takes, if that is known."""
+        return None
 
 
 class PromotableAllocation(StackAllocation):
@@ -43,6 +47,10 @@ class PromotableAllocation(StackAllocation):
 
 class SplittableAllocation(PromotableAllocation):
     """An aggregate that `sroa` may replace by one slot for each part that is accessed."""
+
+    @abstractmethod
+    def stored_type(self) -> Type | None:
+        """The type of the whole, if it is one value, as in a slot that `build_slot` built."""
 
     @abstractmethod
     def build_slot(self, type: Type) -> Value:
@@ -111,3 +119,7 @@ class Choice(OpInterface):
     @abstractmethod
     def alternatives(self) -> Sequence[Value]:
         """Those operands."""
+
+
+class BorrowsPointers(OpInterface):
+    """Neither stores nor returns the pointers that it is given, so they do not escape by it."""

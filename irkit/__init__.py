@@ -3,12 +3,10 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from irkit import bundled
 from irkit.core import IRError, Module, PassManager, parse
 from irkit.core.interpret.program import interpret
 from irkit.loading import load
 
-bundled.register()
 
 __all__ = ["IRError", "Module", "PassManager", "compile", "interpret", "jit", "load", "parse"]
 

@@ -1,8 +1,5 @@
 """The dialects and passes that come with irkit, each a name that maps to a module."""
 
-from irkit.core import dialects, passes, targets
-from irkit.core.evaluation import external_functions
-
 _DIALECTS = (
     "arith",
     "cf",
@@ -55,13 +52,15 @@ _OTHER_PASSES = {
 }
 
 
-def register() -> None:
-    for name in _DIALECTS:
-        dialects.provide(name, f"irkit.dialects.{name}")
-    for name in _OPTIMIZING_PASSES:
-        passes.provide(name, f"irkit.passes.optimize.{name.replace('-', '_')}")
-    for name, module in _OTHER_PASSES.items():
-        passes.provide(name, f"irkit.passes.{module}")
-    external_functions.provide_others("irkit.dialects.llvm.libc")
-    external_functions.provide_others("irkit.dialects.math.libm")
-    targets.provide("host", "irkit.codegen.host")
+# By kind and name. This is data alone, so that importing irkit costs nothing until it is used.
+MODULES = {
+    "dialect": {name: f"irkit.dialects.{name}" for name in _DIALECTS},
+    "pass": {
+        **{name: f"irkit.passes.optimize.{name.replace('-', '_')}" for name in _OPTIMIZING_PASSES},
+        **{name: f"irkit.passes.{module}" for name, module in _OTHER_PASSES.items()},
+    },
+    "target": {"host": "irkit.codegen.host"},
+}
+
+# Imported when a name of the kind is asked for that `MODULES` does not have.
+OTHER_MODULES = {"external function": ["irkit.dialects.llvm.libc", "irkit.dialects.math.libm"]}

@@ -87,6 +87,14 @@ class DeclarationError(IRError):
     """A mistake in the definition of a dialect, an interface, a pattern or a pass."""
 
 
+def add_note(error: BaseException, message: str) -> None:
+    """Add a note to an error of any kind."""
+    if isinstance(error, IRError):
+        error.note(message)
+    else:
+        error.add_note(message)
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The end of a message about a misspelt name: empty if nothing is close."""
     close = difflib.get_close_matches(name, list(known), n=1)

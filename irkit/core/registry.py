@@ -3,6 +3,7 @@
 import importlib
 from typing import Generic, TypeVar
 
+from irkit import bundled
 from irkit.core.errors import DeclarationError
 
 T = TypeVar("T")
@@ -13,17 +14,13 @@ class Registry(Generic[T]):
 
     def __init__(self, kind: str) -> None:
         self._kind = kind
-        self._modules: dict[str, str] = {}
-        self._other_modules: list[str] = []
+        self._modules = dict(bundled.MODULES.get(kind, {}))
+        self._other_modules = bundled.OTHER_MODULES.get(kind, [])
         self._entries: dict[str, tuple[T, str]] = {}
 
     def provide(self, name: str, module: str) -> None:
         """Promise that importing `module` defines `name`."""
         self._modules[name] = module
-
-    def provide_others(self, module: str) -> None:
-        """Have `module` imported when a name is asked for that nothing has promised."""
-        self._other_modules.append(module)
 
     def add(self, name: str, entry: T, module: str) -> None:
         """Define `name`. Its own module may define it again, as a notebook cell does."""

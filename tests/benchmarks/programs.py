@@ -11,6 +11,7 @@ SHAPES = ("functions", "block", "cfg")
 TYPES = ("i32", "i64", "f32")
 INTEGER_OPS = ("addi", "addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "minui")
 FLOAT_OPS = ("addf", "subf", "mulf", "divf")
+PARAMETERS = {"i32": "%x", "i64": "%y", "f32": "%z"}
 SIGNATURE = "(%x: i32, %y: i64, %z: f32) -> (i32, i64, f32)"
 RESULT_TYPES = "i32, i64, f32"
 
@@ -21,7 +22,7 @@ class Writer:
         self.lines = []
         self.op_count = 0
         self.next_name = 0
-        self.start_scope(["%x", "%y", "%z"])
+        self.start_scope(PARAMETERS.values())
 
     def start_scope(self, values):
         self.recent = {type: [value] for type, value in zip(TYPES, values, strict=True)}
@@ -41,10 +42,15 @@ class Writer:
         self.emit(f"{name} = {expression}")
         return name
 
-    def operand(self, type):
-        if self.unused[type] and self.random.random() < 0.8:
-            return self.unused[type].pop(0)
-        return self.random.choice(self.recent[type][-8:])
+    def operand(self, type, other=None):
+        """Rarely the `other` operand again: `x - x` turns all that follows into constants."""
+        unused = self.unused[type]
+        if unused and unused[0] != other and self.random.random() < 0.8:
+            return unused.pop(0)
+        choices = [*self.recent[type][-8:], PARAMETERS[type]]
+        if self.random.random() < 0.95:
+            choices = [value for value in choices if value != other] or choices
+        return self.random.choice(choices)
 
     def constant(self, type):
         is_small = self.random.random() < 0.5
@@ -57,11 +63,11 @@ class Writer:
             type, expression = self.random.choice(self.expressions[-20:])
         else:
             lhs = self.constant(type) if kind > 0.98 else self.operand(type)
-            rhs = self.constant(type) if kind > 0.82 else self.operand(type)
+            rhs = self.constant(type) if kind > 0.82 else self.operand(type, lhs)
             if 0.06 <= kind < 0.14 and type != "f32":
                 predicate = self.random.choice(("slt", "ugt", "eq", "sge"))
                 condition = self.define(f"arith.cmpi {predicate}, {lhs}, {rhs} : {type}")
-                expression = f"arith.select {condition}, {self.operand(type)}, {rhs} : {type}"
+                expression = f"arith.select {condition}, {self.operand(type, rhs)}, {rhs} : {type}"
             else:
                 name = self.random.choice(FLOAT_OPS if type == "f32" else INTEGER_OPS)
                 expression = f"arith.{name} {lhs}, {rhs} : {type}"
@@ -110,7 +116,7 @@ class Writer:
     def open_function(self, name):
         self.next_name = 0
         self.emit(f"func.func @{name}{SIGNATURE} {{")
-        self.start_scope(["%x", "%y", "%z"])
+        self.start_scope(PARAMETERS.values())
 
     def close_function(self):
         self.emit(f"return {', '.join(self.summaries())} : {RESULT_TYPES}")
@@ -151,7 +157,7 @@ def one_cfg(writer, op_count):
         if writer.random.random() < 0.25 or other == number:
             writer.emit(f"cf.br ^bb{number}{passed}")
         else:
-            condition = writer.define(f"arith.cmpi slt, {values[0]}, %x : i32")
+            condition = writer.define(f"arith.cmpi slt, %x, {writer.constant('i32')} : i32")
             writer.emit(f"cf.cond_br {condition}, ^bb{number}{passed}, ^bb{other}{passed}")
         writer.label(number)
     writer.close_function()

@@ -56,6 +56,7 @@ def parsed(framework, text):
 
 def held_bytes(framework, path):
     """All that a parsed module keeps alive, with any copy of its text."""
+    framework.parse(path.read_text())  # Loads the dialects, which is no cost per op.
     gc.collect()
     tracemalloc.start()
     module = framework.parse(path.read_text())

@@ -105,9 +105,9 @@ def _require_computable(types: Sequence[Type]) -> None:
 def constant_value(value: Value) -> Any:
     """The value of a constant, as `evaluate` would get it; None if `value` is no constant."""
     op = value._op
-    if op is None or ConstantLike not in op.interfaces:
+    if op is None or ConstantLike not in (interfaces := op.interfaces):
         return None
     try:
-        return meaning_of(op)()
+        return meaning_of(op)() if Evaluable in interfaces else op.evaluate()  # type: ignore[attr-defined]
     except CannotEvaluate:
         return None

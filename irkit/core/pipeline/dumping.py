@@ -10,6 +10,7 @@ from typing import TextIO
 
 import attrs
 
+from irkit.core.errors import IRError, add_note
 from irkit.core.ir.operation import Op
 from irkit.core.ir.symbol_index import symbol_name
 from irkit.core.pipeline.instrumentation import Instrumentation
@@ -53,7 +54,10 @@ class PrintIR(Instrumentation):
 
     def after_failure(self, running: Pass, op: Op, error: Exception) -> None:
         if self._prints_after(running) and not op.erased:
-            self._print("After", running, op, " Failed")
+            try:
+                self._print("After", running, op, " Failed")
+            except IRError as unwritten:
+                add_note(error, unwritten.diagnostics[0].message)
 
     def _prints_after(self, running: Pass) -> bool:
         return _selects(self.after or self.only_on_change or self.only_on_failure, running)
@@ -67,12 +71,15 @@ class PrintIR(Instrumentation):
         if self.directory is None:
             print(text, file=self.stream or sys.stderr)
             return
-        self._folder = self._folder or _new_run_folder(Path(self.directory))
-        folder = self._folder.joinpath(*map(_folder_name, reversed(path)))
-        folder.mkdir(parents=True, exist_ok=True)
         self._count += 1
         file = _file_name(f"{self._count:04}-{when}-{running.name}{outcome}".lower())
-        (folder / f"{file}.mlir").write_text(text, encoding="utf-8")
+        try:
+            self._folder = self._folder or _new_run_folder(Path(self.directory))
+            folder = self._folder.joinpath(*map(_folder_name, reversed(path)))
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / f"{file}.mlir").write_text(text, encoding="utf-8")
+        except OSError as error:
+            raise IRError(f"cannot write {error.filename}: {error.strerror}") from None
 
 
 def _selects(selection: bool | Collection[str], running: Pass) -> bool:

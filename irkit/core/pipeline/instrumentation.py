@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from irkit.core.errors import IRError
+from irkit.core.errors import add_note
 from irkit.core.ir.operation import Op
 from irkit.core.pipeline.passes import Pass
 from irkit.core.pipeline.pipeline import Pipeline
@@ -83,13 +83,13 @@ class Reproducer(Instrumentation):
     def after_failure(self, running: Pass, op: Op, error: Exception) -> None:
         if self._text is None:
             return
-        self.path.write_text(self._text, encoding="utf-8")
-        self._text = None
-        message = f"the first line of {self.path} has the command that reproduces this"
-        if isinstance(error, IRError):
-            error.note(message)
+        text, self._text = self._text, None
+        try:
+            self.path.write_text(text, encoding="utf-8")
+        except OSError as unwritten:
+            add_note(error, f"cannot write the reproducer {self.path}: {unwritten.strerror}")
         else:
-            error.add_note(message)
+            add_note(error, f"the first line of {self.path} has the command that reproduces this")
 
 
 def _user_modules(pipeline: Pipeline, root: Op) -> list[str]:

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Self
 
 from irkit.core.analysis.cache import sharing_analyses
-from irkit.core.errors import IRError
+from irkit.core.errors import add_note
 from irkit.core.ir.builder import detached
 from irkit.core.ir.changes import revision
 from irkit.core.ir.operation import Op
@@ -119,10 +119,7 @@ class _Run:
             for watcher in reversed(self.watchers):
                 watcher.after_pass(running, op, changed)
         except Exception as error:
-            if isinstance(error, IRError):
-                error.note(context)
-            else:
-                error.add_note(context)
+            add_note(error, context)
             for watcher in reversed(self.watchers):
                 watcher.after_failure(running, op, error)
             raise

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from irkit.core.interfaces.evaluation import ConstantLike
 from irkit.core.interfaces.structure import IsolatedFromAbove
 from irkit.core.ir.block import Block
+from irkit.core.ir.changes import THREAD, Listener
 from irkit.core.ir.operation import Op
 from irkit.core.ir.region import Region
 
@@ -15,18 +16,20 @@ class _Pool:
     def __init__(self, block: Block) -> None:
         self.block = block
         self.by_signature: dict[Hashable, Op] = {}
-        self.members: set[Op] = set()
         self.last: Op | None = None
 
-    def holds(self, op: Op | None) -> bool:
-        return op is not None and not type(op).erased and op._parent is self.block
+
+def _without(listeners: tuple[Listener, ...], unwanted: Listener) -> tuple[Listener, ...]:
+    return tuple([listener for listener in listeners if listener is not unwanted])
 
 
 class ConstantPools:
     """Its owner calls `notice` for every op that is inserted or modified."""
 
-    def __init__(self, root: Op) -> None:
+    def __init__(self, root: Op, owner: Listener) -> None:
+        self._owner = owner
         self._root = root
+        self.members: set[Op] = set()
         self._by_region: dict[Region, _Pool] = {}
 
     def adopt(self, constant: Op, region: Region) -> Op:
@@ -34,15 +37,27 @@ class ConstantPools:
         pool = self._by_region.get(region) or self._find(region)
         signature = constant.signature()
         known = pool.by_signature.get(signature)
-        if known is constant or (known and pool.holds(known) and known in pool.members):
+        # An erased op has another class.
+        if known is not None and type(known) is type(constant):
             return known
         previous = constant._previous
-        if constant._parent is not pool.block or (previous and previous not in pool.members):
-            before = pool.last._next if pool.last and pool.holds(pool.last) else pool.block._first
-            pool.block.insert(constant, before)
+        if constant._parent is not pool.block or (previous and previous not in self.members):
+            self._hoist(constant, pool)
         pool.by_signature[signature] = pool.last = constant
-        pool.members.add(constant)
+        self.members.add(constant)
         return constant
+
+    def _hoist(self, constant: Op, pool: _Pool) -> None:
+        last = pool.last
+        before = last._next if last and not type(last).erased else pool.block._first
+        # The owner would only visit the constant again, for nothing.
+        state = THREAD.state
+        listeners = state.listeners
+        state.listeners = () if len(listeners) == 1 else _without(listeners, self._owner)
+        try:
+            pool.block.insert(constant, before)
+        finally:
+            state.listeners = listeners
 
     def _find(self, region: Region) -> _Pool:
         passed = []
@@ -67,12 +82,13 @@ class ConstantPools:
         """Forget what a change to `op` may have made untrue."""
         if op._regions and IsolatedFromAbove in op.interfaces:
             self._by_region.clear()
+            self.members.clear()
             return
         block = op._parent
         pool = self._by_region.get(block._parent) if block and block._parent else None
         if pool is None or pool.block is not block:
             return
-        if op in pool.members or (op._next in pool.members and ConstantLike not in op.interfaces):
+        if op in self.members or (op._next in self.members and ConstantLike not in op.interfaces):
+            self.members.difference_update(pool.by_signature.values())
             pool.by_signature.clear()
-            pool.members.clear()
             pool.last = None

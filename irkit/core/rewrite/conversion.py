@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable
+from typing import Any
 
 import attrs
 
@@ -25,7 +26,7 @@ from irkit.core.rewrite.conversion_rewriter import (
     OperandsInfo,
 )
 from irkit.core.rewrite.pattern import blame
-from irkit.core.rewrite.type_conversion import ConvertibleType, TypeConverter
+from irkit.core.rewrite.type_conversion import TypeConverter
 from irkit.core.target import Target
 
 _MOST_STEPS = 100
@@ -57,8 +58,9 @@ def _anything(subject: object) -> bool:
 class DialectConversion:
     """`is_legal_op` and `is_legal_type` say what may remain after a full conversion."""
 
-    op_interface: type[ConvertibleOp]
-    type_interface: type[ConvertibleType] | None = None
+    # Subclasses of `ConvertibleOp` and `ConvertibleType`; mypy lets no abstract class be passed.
+    op_interface: Any
+    type_interface: Any = None
     is_legal_op: Callable[[Op], bool] | None = None
     is_legal_type: Callable[[Type], bool] = _anything
 

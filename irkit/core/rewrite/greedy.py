@@ -65,12 +65,6 @@ def apply_patterns(
     return revision() != start
 
 
-def _is_in_short_block(op: Op) -> bool:
-    block = op._parent
-    second = block._first._next if block and block._first else None
-    return second is None or second._next is None or second._next._next is None
-
-
 class _Driver(Listener):
     def __init__(
         self,
@@ -84,7 +78,7 @@ class _Driver(Listener):
         self.select = select
         self.rewriter = rewriter
         self.folder = Folder(root) if fold else None
-        self.pools = ConstantPools(root)
+        self.pools = ConstantPools(root, self)
         self.is_removable = Removability()
         self.plans: dict[type[Op], _Plan] = {ErasedOp: (False, False, False, [])}
         self.worklist, holders = nested_ops(root)
@@ -120,29 +114,37 @@ class _Driver(Listener):
                 self.push(each)
 
     def modifying(self, op: Op) -> None:
-        if op._regions or not op._operands:
-            self.pools.notice(op)
         if op not in self.queued:
             self.stale[op] = _PATTERN_DEPTH
-            self.push(op)
+            self.queued.add(op)
+            self.worklist.append(op)
+        if op._regions or not op._operands:
+            self.pools.notice(op)
         if op._next is None:
             # The patterns of an op with regions look at their terminators.
             self.push(op.parent_op)
         self._losing_operands(op)
 
     def erasing(self, op: Op) -> None:
-        if _is_in_short_block(op):
+        block = op._parent
+        second = block._first._next if block and block._first else None
+        if second is None or second._next is None or second._next._next is None:
             # They also look at whether a block has next to nothing in it.
             self.push(op.parent_op)
+        if op._next is not None and op._next._regions:
+            self.push(op._next)
         self._losing_operands(op)
 
     def _losing_operands(self, op: Op) -> None:
-        if self.inserted_at.get(op) != self.pattern_start:
+        if not self.inserted_at or self.inserted_at.get(op) != self.pattern_start:
             self.changed_old_ir_in = self.pattern_start
+        queued = self.queued
         for operand in op._operands:
             # The value may be left dead, or with one use, which patterns ask about.
-            if len(operand._users) <= 2 and operand._op not in self.queued:
-                self.push(operand._op)
+            definition = operand._op
+            if definition not in queued and len(operand._users) <= 2:
+                block = operand._block
+                self.push(block.parent_op if block and block._previous is None else definition)
 
     # Rewriting
 
@@ -200,6 +202,7 @@ class _Driver(Listener):
                     blame(error, "the pattern", function, op)
                     raise
                 if applied:
+                    self.push(None if type(op) is ErasedOp else op)
                     self._count(pattern, op)
                     break
 
@@ -222,6 +225,8 @@ class _Driver(Listener):
                         self.stale[user] = depth - 1
 
     def _merge_constant(self, op: Op) -> bool:
+        if op in self.pools.members:
+            return False
         region = op.parent_region
         kept = self.pools.adopt(op, region) if region else op
         if kept is op:

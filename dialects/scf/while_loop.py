@@ -35,6 +35,7 @@ from irkit.dialects.scf.dialect import (
     scf,
     type_assignments,
 )
+from irkit.dialects.scf.termination import counts_to_fixed_limit
 
 
 class Condition(
@@ -81,7 +82,7 @@ class While(LoopLike, RegionBranch, RecursiveEffects, dialect=scf, name="while")
             raise self.error("needs 'scf.yield' at the end of its second region")
 
     def always_terminates(self) -> bool:
-        return False
+        return counts_to_fixed_limit(self.before.entry, self.after.entry)
 
     def edges_from(self, source: Op) -> list[RegionEdge]:
         if isinstance(source, Condition):

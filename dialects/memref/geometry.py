@@ -108,6 +108,16 @@ class Geometry(NamedTuple):
         """How many elements a buffer needs for this, where no stride is negative."""
         return 0 if 0 in self.sizes else self.position([size + -1 for size in self.sizes]) + 1
 
+    def bounds(self) -> tuple[int, int]:
+        """The lowest position of an element and one past the highest, for integers of any sign."""
+        if 0 in self.sizes:
+            return self.offset, self.offset
+        reaches = [
+            (size - 1) * stride for size, stride in zip(self.sizes, self.strides, strict=True)
+        ]
+        backward = sum(reach for reach in reaches if reach < 0)
+        return self.offset + backward, self.offset + sum(reaches) - backward + 1
+
     def sliced(
         self, starts: Sequence[Number], sizes: Sequence[Number], steps: Sequence[Number]
     ) -> Geometry:

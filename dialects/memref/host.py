@@ -1,10 +1,11 @@
 """Memrefs as NumPy arrays, in calls from Python."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from irkit.core import IRError, UndefinedBehavior, attach
 from irkit.core.builtin import MemRefType
-from irkit.core.evaluation import HostType, array_pointer, check_array, dtype_names
+from irkit.core.evaluation import HostType, array_pointer, check_array, dtype_names, stored
 from irkit.dialects.memref.dialect import may_be_equal
 from irkit.dialects.memref.geometry import Geometry
 from irkit.dialects.memref.value import MemRefValue, fitted
@@ -48,21 +49,40 @@ def _dtype(type: MemRefType) -> Any:
         raise IRError(f"NumPy holds {type.element_type} once ml_dtypes is imported") from None
 
 
-def _to_python(type: MemRefType, value: MemRefValue) -> Any:
+def _array_in(buffer: Any, start: int, geometry: Geometry, type: MemRefType) -> Any:
+    """The elements as an array that shares `buffer`, in which the memref's is `start` bytes in."""
     import numpy
 
-    allocation, size = value.pointer.allocation, value.element_size
+    dtype = _dtype(type)
+    if 0 in geometry.sizes:
+        return numpy.empty(geometry.sizes, dtype)
+    first = start + geometry.offset * dtype.itemsize
+    strides = [stride * dtype.itemsize for stride in geometry.strides]
+    try:
+        return numpy.ndarray(geometry.sizes, dtype, buffer, first, strides)
+    except ValueError:
+        raise UndefinedBehavior("out of bounds: the returned memref exceeds its memory") from None
+
+
+def _to_python(type: MemRefType, value: MemRefValue) -> Any:
+    allocation = value.pointer.allocation
     if allocation is None or not allocation.is_live:
         raise UndefinedBehavior("use after free: the memory of the returned memref is gone")
-    if 0 in value.sizes:
-        return numpy.empty(value.sizes, _dtype(type))
-    start = value.pointer.offset + value.offset * size
-    strides = [stride * size for stride in value.strides]
-    try:
-        array = numpy.ndarray(value.sizes, _dtype(type), allocation.data, start, strides)
-    except ValueError:
-        raise allocation.problem("out of bounds: the returned memref exceeds its memory") from None
+    array = _array_in(allocation.data, value.pointer.offset, value.geometry, type)
     return array.copy() if allocation.kind == "global" else array
+
+
+def _from_native(type: MemRefType, values: Sequence[int], arguments: Sequence[Any]) -> Any:
+    from irkit.dialects.memref.native_memory import HeapBlock, argument_holding, window
+
+    allocated, aligned, *numbers = values
+    geometry = Geometry.from_numbers(numbers)
+    size = stored(type.element_type).byte_size()
+    low, high = (aligned + position * size for position in geometry.bounds())
+    owner = HeapBlock.at(allocated) if allocated else argument_holding(low, arguments)
+    array = _array_in(window(low, high, owner), aligned - low, geometry, type)
+    # What is neither is a global, which may be constant and ends with the compiled code.
+    return array.copy() if owner is None else array
 
 
 attach(
@@ -71,4 +91,5 @@ attach(
     from_python=_from_python,
     to_python=_to_python,
     native_arguments=_native_arguments,
+    from_native=_from_native,
 )

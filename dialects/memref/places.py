@@ -7,7 +7,7 @@ from irkit.core.builtin import AffineMapAttr, MemRefType
 from irkit.core.interfaces.memory import Place
 from irkit.dialects.memref.casts import ReinterpretCast
 from irkit.dialects.memref.geometry import DYNAMIC, Geometry, Number
-from irkit.dialects.memref.views import View
+from irkit.dialects.memref.views import View, ranked
 
 
 def is_strided(memref: Value) -> bool:
@@ -40,7 +40,7 @@ def _place(memref: Value, indices: Sequence[Value], numbers: list[Number], size:
 def view_offset(view: View) -> int | None:
     if not is_strided(view.source):
         return None
-    source = Geometry.of(view.source.type)
+    source = Geometry.of(ranked(view, view.source))
     if not isinstance(view, ReinterpretCast):
         source = source._replace(offset=0)
     offset = view.geometry(source, *map(_number, view.operands[1:])).offset

@@ -1,0 +1,55 @@
+"""Pointers, and plain accesses through them."""
+
+from irkit.core import (
+    Converted,
+    DialectConversionRewriter,
+    OperandsInfo,
+    Type,
+    TypeConverter,
+    Value,
+    implements,
+)
+from irkit.core.builtin import scalar_type
+from irkit.core.evaluation import stored
+from irkit.dialects import cube, llvm
+from irkit.passes.to_llvm.interfaces import ToLLVMDialect, ToLLVMType
+
+
+@implements(ToLLVMType)
+def convert_pointer(type: cube.PointerType, converter: TypeConverter) -> Type:
+    return llvm.ptr
+
+
+def scalar_alignment(
+    pointer: Value, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
+) -> int:
+    """The alignment of the scalar that `pointer` pointed to before conversion."""
+    scalar = scalar_type(operands_info.lookup_most_recent_type(pointer).pointee)
+    # It is converted because the size of an index depends on the target.
+    return stored(rewriter.convert_type(scalar)).byte_alignment()
+
+
+@implements(ToLLVMDialect)
+def lower_offset(
+    op: cube.Offset, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
+) -> Converted:
+    element = rewriter.convert_type(op.pointer.type.pointee)
+    return llvm.GetElementPtr.build(operands_info[op.pointer], element, [operands_info[op.count]])
+
+
+@implements(ToLLVMDialect)
+def lower_load(
+    op: cube.Load, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
+) -> Converted:
+    pointer = operands_info[op.pointer]
+    alignment = scalar_alignment(pointer, rewriter, operands_info)
+    return llvm.Load(pointer, rewriter.convert_type(op.result.type), alignment=alignment)
+
+
+@implements(ToLLVMDialect)
+def lower_store(
+    op: cube.Store, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
+) -> Converted:
+    pointer = operands_info[op.pointer]
+    alignment = scalar_alignment(pointer, rewriter, operands_info)
+    return llvm.Store(operands_info[op.value], pointer, alignment=alignment)

@@ -1,0 +1,82 @@
+"""Heap memory from the C library, and stack memory."""
+
+import math
+
+from irkit.core import Converted, DialectConversionRewriter, OperandsInfo, Type, Value, implements
+from irkit.core.builtin import MemRefType, i64, index
+from irkit.core.evaluation import stored
+from irkit.dialects import llvm, memref
+from irkit.dialects.meaning import IntPredicate
+from irkit.dialects.memref import Geometry, Number
+from irkit.passes.to_llvm.interfaces import ToLLVMDialect
+from irkit.passes.to_llvm.memref.descriptor import (
+    Descriptor,
+    byte_count,
+    flat_values,
+    pointer_type,
+    runtime_numbers,
+)
+from irkit.passes.to_llvm.memref.numbers import RuntimeNumber, build_number
+from irkit.passes.to_llvm.symbols import declare_function
+
+_MALLOC_ALIGNMENT = 16
+
+
+def _element_count(geometry: Geometry, type: MemRefType) -> Number:
+    if type.layout is None:
+        return math.prod(geometry.sizes)
+    span = geometry.span()
+    # With a size of 0, the last element would lie before the first.
+    return span.select(IntPredicate.slt, 0, 0, span) if isinstance(span, RuntimeNumber) else span
+
+
+def _alignment(op: memref.AllocLike, element_type: Type) -> int:
+    return max(op.alignment or 1, stored(element_type).byte_alignment())
+
+
+def _in_space(pointer: Value, type: llvm.PointerType) -> Value:
+    return pointer if pointer.type is type else llvm.AddrSpaceCast(pointer, type).result
+
+
+def _allocate(op: memref.Alloc, size: Number, alignment: int) -> Value:
+    if alignment <= _MALLOC_ALIGNMENT:
+        malloc = declare_function(op, "malloc", [i64], llvm.ptr)
+        return llvm.Call.build(malloc, [build_number(size, i64)]).results[0]
+    # C asks for a size that is a multiple of the alignment.
+    rounded = llvm.And(build_number(size + (alignment - 1), i64), build_number(-alignment, i64))
+    aligned_alloc = declare_function(op, "aligned_alloc", [i64, i64], llvm.ptr)
+    return llvm.Call.build(aligned_alloc, [build_number(alignment, i64), rounded]).results[0]
+
+
+@implements(ToLLVMDialect)
+def lower_alloc(
+    op: memref.Alloc, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
+) -> Converted:
+    type = op.result.type
+    element = rewriter.convert_type(type.element_type)
+    geometry = op.geometry(*runtime_numbers(op.operands, operands_info))
+    size = byte_count(_element_count(geometry, type), element)
+    pointer = _in_space(_allocate(op, size, _alignment(op, element)), pointer_type(type))
+    return flat_values(pointer, pointer, geometry, rewriter)
+
+
+@implements(ToLLVMDialect)
+def lower_alloca(
+    op: memref.Alloca, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
+) -> Converted:
+    type = op.result.type
+    element = rewriter.convert_type(type.element_type)
+    geometry = op.geometry(*runtime_numbers(op.operands, operands_info))
+    count = build_number(_element_count(geometry, type), rewriter.convert_type(index))
+    slot = llvm.Alloca(count, element, alignment=_alignment(op, element))
+    pointer = _in_space(slot.result, pointer_type(type))
+    return flat_values(llvm.Zero(pointer.type).result, pointer, geometry, rewriter)
+
+
+@implements(ToLLVMDialect)
+def lower_dealloc(
+    op: memref.Dealloc, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
+) -> Converted:
+    allocated = Descriptor.of(op.memref, rewriter, operands_info).allocated
+    free = declare_function(op, "free", [llvm.ptr])
+    return llvm.Call.build(free, [_in_space(allocated, llvm.ptr)])

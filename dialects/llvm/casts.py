@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from irkit.core import POISON, HandlesPoison, Operand, Pure, Result, Type, given, prop
+from irkit.core import HandlesPoison, Operand, Pure, Result, Type, given, prop
 from irkit.core.builtin import VectorType, is_number_type, scalar_type
-from irkit.core.evaluation import Pointer, from_bits, machine, to_bits
+from irkit.core.evaluation import Pointer, machine
 from irkit.dialects import meaning
 from irkit.dialects.llvm.dialect import WithOverflow, llvm
 from irkit.dialects.llvm.types import OnCompatibleTypes, PointerLike, PointerType
 from irkit.dialects.meaning.constraints import FixedIntegerLike
+from irkit.dialects.meaning.lanes import reinterpret_lanes
 
 
 class Conversion(OnCompatibleTypes, syntax="{operand} : {operand.type} to {result.type}"):
@@ -116,18 +117,7 @@ class Bitcast(Conversion, Pure, HandlesPoison, dialect=llvm, name="bitcast"):
         if self.operand.type is self.result.type:
             return operand
         source, target = scalar_type(self.operand.type), scalar_type(self.result.type)
-        bits = poisoned = width = 0
-        for lane in operand if isinstance(operand, tuple) else (operand,):
-            if lane is POISON:
-                poisoned |= ((1 << source.bit_width) - 1) << width
-            else:
-                bits |= to_bits(lane, source) << width
-            width += source.bit_width
-        mask = (1 << target.bit_width) - 1
-        lanes = [
-            POISON if poisoned >> start & mask else from_bits(bits >> start, target)
-            for start in range(0, width, target.bit_width)
-        ]
+        lanes = reinterpret_lanes(operand if type(operand) is tuple else (operand,), source, target)
         return lanes if isinstance(self.result.type, VectorType) else lanes[0]
 
 

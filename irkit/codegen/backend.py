@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import re
 from typing import Any
 
 import attrs
@@ -10,8 +9,6 @@ from llvmlite import binding
 
 from irkit.codegen.helpers import helpers_for
 from irkit.codegen.machines import Machine
-
-_UNWRITTEN = re.compile(rb"\b(?:readonly|readnone)\b")
 
 
 @attrs.frozen
@@ -33,6 +30,7 @@ class Output:
     undefined: tuple[str, ...]
     # By function, the numbers of the parameters that it never writes through.
     read_only: dict[str, frozenset[int]]
+    helpers: tuple[str, ...] = ()
 
 
 class RefusedError(Exception):
@@ -85,7 +83,7 @@ def _run(job: Job, owned: contextlib.ExitStack) -> Output:
         for name in helpers:
             module.get_function(f"{name}.spare" if name in defined else name).linkage = "internal"
     code = machine.emit_object(module) if job.emit == "obj" else machine.emit_assembly(module)
-    return Output(code, undefined, read_only)
+    return Output(code, undefined, read_only, tuple(helpers))
 
 
 def _optimize(module: Any, machine: Any, job: Job) -> None:
@@ -101,7 +99,8 @@ def _optimize(module: Any, machine: Any, job: Job) -> None:
                 manager.run(module, builder)
             finally:
                 # llvmlite's own `close` forgets to free a module pass manager.
-                binding.ffi.lib.LLVMPY_DisposeNewModulePassManger(manager.detach())
+                binding.ffi.lib.LLVMPY_DisposeNewModulePassManger(manager)
+                manager.detach()
 
 
 def _read_only_parameters(module: Any) -> dict[str, frozenset[int]]:
@@ -109,7 +108,7 @@ def _read_only_parameters(module: Any) -> dict[str, frozenset[int]]:
         function.name: frozenset(
             number
             for number, parameter in enumerate(function.arguments)
-            if any(map(_UNWRITTEN.fullmatch, parameter.attributes))
+            if not {b"readonly", b"readnone"}.isdisjoint(parameter.attributes)
         )
         for function in module.functions
         if not function.is_declaration

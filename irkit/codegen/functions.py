@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from irkit.codegen.instructions import flags_text
+from irkit.codegen.process import is_in_process
 from irkit.codegen.spelling import constant_text, global_text, string_text, type_text
-from irkit.codegen.variables import linkage_text
+from irkit.codegen.variables import is_internal, linkage_text
 from irkit.codegen.writer import IRWriter, ToLLVMIR
 from irkit.core import Attribute, Op, Type, Value, implements, lookup_symbol
 from irkit.core.builtin import ArrayAttr, DictAttr, IntegerAttr, StringAttr, i1, i32
@@ -106,8 +107,10 @@ def _function_attributes(op: llvm.Func) -> list[str]:
     words = [_passthrough_text(op, entry) for entry in entries]
     words += ["noinline"] * op.no_inline + ["alwaysinline"] * op.always_inline
     if not op.is_declaration():
-        # LLVM would take a function of the module called `abs` for the C library's.
-        words += ["nobuiltin", "nounwind"]
+        words.append("nounwind")
+        # LLVM would take the module's own `abs` for the C library's. On every function, the
+        # attribute would stop it from inferring any others.
+        words += ["nobuiltin"] * (not is_internal(op) and is_in_process(op.link_name))
     if op.section is not None:
         words.append(f"section {string_text(op.section)}")
     return [*words, f"align {op.alignment}"] if op.alignment else words

@@ -12,8 +12,9 @@ from irkit.codegen import failures
 from irkit.codegen.calling import Invoke, python_callable
 from irkit.codegen.entries import build_entry, signature_key
 from irkit.codegen.export import export
-from irkit.codegen.library import Library, flush_native_output, is_in_process
+from irkit.codegen.library import Library
 from irkit.codegen.pipeline import lowered_copy, require_module, require_opt_level, run_llvm
+from irkit.codegen.process import flush_native_output, is_in_process
 from irkit.codegen.spelling import is_plain_name
 from irkit.codegen.variables import is_declaration
 from irkit.core import (
@@ -93,7 +94,7 @@ class _Program(Mapping[str, Callable[..., Any]]):
         self._read_only = output.read_only
         self._prints = not _PRINTING.isdisjoint(output.undefined)
         names = [name for each in self._exported.values() for name in (each.symbol, each.entry)]
-        self._library = Library(output.code, names + guards) if names else None
+        self._library = Library(output, names + guards) if names else None
 
     def _export_functions(self, module: Module, lowered: Module) -> dict[str, _Exported]:
         entries: dict[Hashable, str] = {}

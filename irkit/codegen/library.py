@@ -1,6 +1,6 @@
 """Object code, linked into this process by LLVM's ORC JIT."""
 
-import ctypes
+import re
 import weakref
 from collections.abc import Iterable
 from typing import Any
@@ -8,30 +8,16 @@ from typing import Any
 from llvmlite import binding
 
 from irkit.codegen import backend
+from irkit.codegen.process import is_in_process
 from irkit.core import IRError
-
-_process = ctypes.CDLL(None)
-
-
-def is_in_process(name: str) -> bool:
-    """Whether a library that is loaded globally, such as libc or libm, defines `name`."""
-    try:
-        _process[name]
-    except (AttributeError, ValueError):
-        return False
-    return True
-
-
-def flush_native_output() -> None:
-    _process.fflush(None)
 
 
 class Library:
     """The code is freed with the last reference to this."""
 
-    def __init__(self, code: bytes, exports: Iterable[str]) -> None:
+    def __init__(self, output: backend.Output, exports: Iterable[str]) -> None:
         backend.initialize()
-        builder = binding.JITLibraryBuilder().add_object_img(code).add_current_process()
+        builder = binding.JITLibraryBuilder().add_object_img(output.code).add_current_process()
         for name in exports:
             builder.export_symbol(name)
         # An engine for each library, since one never forgets a library's name.
@@ -40,9 +26,7 @@ class Library:
             self._tracker = builder.link(engine, "module")
         except RuntimeError as error:
             engine.close()
-            raise IRError(
-                f"the compiled code cannot be linked into this process: {error}"
-            ) from None
+            raise _link_error(output, str(error)) from None
         # Not at exit, when a daemon thread may still be running the code.
         weakref.finalize(self, _unload, self._tracker, engine).atexit = False
 
@@ -54,3 +38,11 @@ class Library:
 def _unload(tracker: Any, engine: Any) -> None:
     tracker.close()
     engine.close()
+
+
+def _link_error(output: backend.Output, message: str) -> IRError:
+    """llvmlite does not say which symbol is missing. Those of runtime libraries start with `__`."""
+    mentioned = {name.decode() for name in re.findall(rb"(?<=\0)__\w+(?=\0)", output.code)}
+    missing = sorted(name for name in mentioned - set(output.helpers) if not is_in_process(name))
+    cause = f"it calls {', '.join(missing)}, which nothing here defines" if missing else message
+    return IRError(f"the compiled code cannot be linked into this process: {cause}")

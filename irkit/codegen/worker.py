@@ -46,8 +46,8 @@ class _Child:
             answer = backend.RefusedError(f"it crashed, with the status {self.process.wait()}")
         self.messages.seek(0)
         said = self.messages.read(_LONGEST_MESSAGE).decode(errors="replace").strip()
-        # Of an unknown CPU or feature LLVM only warns, and goes on without it.
-        ignored = re.search(r"^.* is not a recognized .* for this target", said, re.MULTILINE)
+        # LLVM only warns of a CPU, a feature or an ABI that it cannot use, and goes on without.
+        ignored = re.search(r"^.*(?= \(ignoring )", said, re.MULTILINE)
         if ignored or said.startswith("Available CPUs"):
             raise backend.RefusedError(ignored[0] if ignored else "'help' is no CPU or feature")
         if isinstance(answer, Exception):
@@ -111,10 +111,12 @@ def serve() -> None:
 def _answer_jobs() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    while sys.stdin.buffer.peek(1):
+    while True:
         answer: object
         try:
             answer = backend.run(pickle.load(sys.stdin.buffer))
+        except EOFError:
+            return
         except backend.RefusedError as error:
             answer = error
         pickle.dump(answer, answers)

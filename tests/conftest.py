@@ -1,5 +1,6 @@
 """Fixtures that compare irkit with MLIR's own tools."""
 
+import difflib
 import subprocess
 from pathlib import Path
 
@@ -32,6 +33,11 @@ def output_of(program, arguments, text):
     return finished.stdout
 
 
+def difference(original, returned):
+    texts = [module.to_text(generic=True).splitlines() for module in (original, returned)]
+    return "\n".join(difflib.unified_diff(*texts, "irkit", "through mlir-opt", lineterm=""))
+
+
 @pytest.fixture(scope="session")
 def tool():
     """`tool(name)` is the path of a program. Without it the test skips, or fails in CI."""
@@ -58,10 +64,7 @@ def assert_mlir_round_trip(mlir_opt):
         for printed in (from_custom, from_generic):
             returned = irkit.parse(printed, allow_unregistered=allow_unregistered)
             returned.verify()
-            assert returned.is_equivalent(module), (
-                f"irkit had:\n{module.to_text(generic=True)}\n"
-                f"and through mlir-opt it became:\n{returned.to_text(generic=True)}"
-            )
+            assert returned.is_equivalent(module), difference(module, returned)
 
     return check
 

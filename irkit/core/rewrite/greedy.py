@@ -138,11 +138,12 @@ class _Driver(Listener):
     def _losing_operands(self, op: Op) -> None:
         if not self.inserted_at or self.inserted_at.get(op) != self.pattern_start:
             self.changed_old_ir_in = self.pattern_start
-        queued = self.queued
-        for operand in op._operands:
+        queued, operands = self.queued, op._operands
+        few = len(operands) if len(operands) > 2 else 2
+        for operand in operands:
             # The value may be left dead, or with one use, which patterns ask about.
             definition = operand._op
-            if definition not in queued and len(operand._users) <= 2:
+            if definition not in queued and len(operand._users) <= few:
                 block = operand._block
                 self.push(block.parent_op if block and block._previous is None else definition)
 

@@ -25,9 +25,7 @@ class Expectation:
     written_at: FileLocation
 
     def is_met_by(self, diagnostic: Diagnostic) -> bool:
-        position = diagnostic.location.position()
-        in_this_file = position is not None and position.file == self.written_at.file
-        line = position.line if position and in_this_file else None
+        line = _line_in(self.written_at.file, diagnostic)
         if (diagnostic.severity, line) != (self.severity, self.line):
             return False
         return self.pattern.search(diagnostic.message) is not None
@@ -41,7 +39,7 @@ def check_diagnostics(source: Input, diagnostics: Iterable[Diagnostic]) -> None:
         met = next((each for each in unmet if each.is_met_by(diagnostic)), None)
         if met is not None:
             unmet.remove(met)
-        elif diagnostic.severity != "note" or diagnostic.location.position():
+        elif diagnostic.severity != "note" or _line_in(source.name, diagnostic) is not None:
             message = f"unexpected {diagnostic.severity}: {diagnostic.message}"
             problems.append(Diagnostic(message, diagnostic.location))
     for missing in unmet:
@@ -49,6 +47,11 @@ def check_diagnostics(source: Input, diagnostics: Iterable[Diagnostic]) -> None:
         problems.append(Diagnostic(message, missing.written_at))
     if problems:
         raise IRError.from_diagnostics(problems)
+
+
+def _line_in(file: str, diagnostic: Diagnostic) -> int | None:
+    position = diagnostic.location.position()
+    return position.line if position and position.file == file else None
 
 
 def _with_notes(diagnostics: Iterable[Diagnostic]) -> Iterator[Diagnostic]:

@@ -4,7 +4,7 @@ import importlib
 from typing import Any
 
 from irkit.core import IRError, Type
-from irkit.core.builtin import FloatType, IntegralType, MemRefType, VectorType
+from irkit.core.builtin import FloatType, IntegralType, MemRefType, VectorType, scalar_type
 from irkit.core.evaluation import HostType, dtype_names
 from irkit.core.location import SourceFile
 from irkit.core.text.scanner import Scanner, token
@@ -40,9 +40,9 @@ def _read_value(scanner: Scanner, type: Type) -> Any:
         return tuple(_read_lists(scanner, type.element_type, rank=1))
     if isinstance(type, MemRefType):
         return _read_array(scanner, type.element_type, type.rank)
-    element = getattr(type, "element_type", None)
-    if isinstance(element, Type):
-        return _read_array(scanner, element, rank=1)
+    pointee = getattr(type, "pointee", None)
+    if isinstance(pointee, Type):
+        return _read_array(scanner, scalar_type(pointee), rank=1)
     return _read_number(scanner, type)
 
 

@@ -71,3 +71,17 @@ def test_a_note_with_a_place_must_be_expected(command):
     arguments = ["opt", "in.mlir", "--verify-diagnostics"]
     assert command(*arguments, text=text).returncode == 0
     assert "unexpected note" in command(*arguments, text=text.replace("expected-note", "")).stderr
+
+
+def test_a_note_about_python_code_need_not_be_expected(program, tmp_path):
+    (tmp_path / "failing.py").write_text(
+        "from irkit.core import canonical\n"
+        "from irkit.dialects.func import Func\n"
+        "@canonical\n"
+        "def give_up(op: Func):\n"
+        "    raise op.error('is too hard')\n"
+    )
+    arguments = ["opt", "-", "--load", "failing.py", "-p", "canonicalize"]
+    text = "func.func private @f() // expected-error {{too hard}}"
+    assert "failing.py:3:1: note: " in program(*arguments, input=text).stderr
+    assert program(*arguments, "--verify-diagnostics", input=text).returncode == 0

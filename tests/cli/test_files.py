@@ -21,12 +21,13 @@ def printed(command):
     "saved",
     [
         TEXT.replace("\n", "\r\n").encode(),
+        TEXT.replace("\n", "\r").encode(),
         TEXT.encode("utf-8-sig"),
         TEXT.replace("\n", " \t\n").encode(),
         TEXT.rstrip().encode(),
         "// Grüße\n".encode("cp1252") + TEXT.encode(),
     ],
-    ids=["crlf", "bom", "trailing blanks", "no final newline", "legacy comment"],
+    ids=["crlf", "cr", "bom", "trailing blanks", "no final newline", "legacy comment"],
 )
 def test_the_way_a_file_is_saved_does_not_matter(command, saved, options):
     clean = command("opt", "in.mlir", *options, text=TEXT)

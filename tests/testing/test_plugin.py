@@ -1,5 +1,8 @@
 """The plug-in, as the pytest of a user's project runs it."""
 
+import subprocess
+import sys
+
 import pytest
 
 FUNCTION = "func.func private @f()\n"
@@ -83,3 +86,8 @@ def test_a_missing_tool_skips_except_in_ci(run_file, monkeypatch):
     run_file("// RUN: no-such-tool %s").assert_outcomes(skipped=1)
     monkeypatch.setenv("CI", "true")
     run_file("// RUN: no-such-tool %s").assert_outcomes(failed=1)
+
+
+def test_other_projects_do_not_pay_for_importing_the_core():
+    code = "import sys, irkit.testing.plugin; print('irkit.core' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -128,6 +128,3 @@ def _dead_arguments(incoming: Incoming) -> list[Value]:
                 live.add(value)
                 pending.append(value)
     return [argument for argument in incoming if argument not in live]
-
-
-_Copies = Copies

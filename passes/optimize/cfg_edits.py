@@ -10,6 +10,7 @@ from irkit.core import (
     Region,
     Rewriter,
     Value,
+    collector_paused,
     erase_all,
     own_effects,
     reverse_post_order,
@@ -26,8 +27,9 @@ class Jump(NamedTuple):
 def simplify_regions(root: Op) -> bool:
     """Simplify every graph of blocks inside `root`, and tell whether anything changed."""
     start = revision()
-    for region in branching_regions(root):
-        simplify_region(region)
+    with collector_paused:
+        for region in branching_regions(root):
+            simplify_region(region)
     return revision() != start
 
 

@@ -89,12 +89,7 @@ class Body:
         if self.needs_blocks:
             self._splice_blocks(copy, op)
         else:
-            last = copy.entry.terminator
-            returned = last.operands
-            last.erase()
-            rewriter = Rewriter()
-            rewriter.inline_block(copy.entry, op)
-            rewriter.replace(op, returned)
+            _splice_ops(copy.entry, op)
 
     def _splice_blocks(self, copy: Region, call: Op) -> None:
         if not _takes_blocks(call):
@@ -113,8 +108,20 @@ class Body:
                 exit.erase()
         rewriter = Rewriter()
         rewriter.replace(call, results)
-        rewriter.inline_block(copy.entry, head)
+        entry = copy.entry
         region.take(copy, before=tail)
+        rewriter.inline_block(entry, head)
+
+
+def _splice_ops(block: Block, call: Op) -> None:
+    returned = block.terminator.operands
+    block.terminator.erase()
+    # From a block nearby, moving an op with regions costs the same at any depth.
+    assert call.parent_region is not None
+    call.parent_region.insert(block)
+    rewriter = Rewriter()
+    rewriter.inline_block(block, call)
+    rewriter.replace(call, returned)
 
 
 def _takes_blocks(op: Op) -> bool:

@@ -1,6 +1,7 @@
 """`sccp`: sparse conditional constant propagation."""
 
 from irkit.core import (
+    Builder,
     ConstantLike,
     Op,
     Removability,
@@ -11,7 +12,7 @@ from irkit.core import (
     materialize,
 )
 from irkit.core.analysis.constants import Constants, KnownConstant
-from irkit.core.rewrite.constant_pool import ConstantPools
+from irkit.core.interfaces.signatures import EditableSignature
 
 
 @define_pass()
@@ -22,8 +23,7 @@ def sccp(root: Op) -> None:
         constants = {
             value: known for value, known in facts.items() if known and value.op is not root
         }
-        pools = ConstantPools(root)
-        made = [_replace(value, known, pools) for value, known in constants.items()]
+        made = [_replace(value, known) for value, known in constants.items() if _may_replace(value)]
         replaced = [value.op for value in reversed(constants)]
         is_removable = Removability()
         for op in dict.fromkeys(replaced + made):
@@ -31,16 +31,23 @@ def sccp(root: Op) -> None:
                 op.erase()
 
 
-def _replace(value: Value, known: KnownConstant, pools: ConstantPools) -> Op | None:
-    """Returns the constant that has taken the value's uses, if one has."""
-    if not value.use_count or (value.op and ConstantLike in value.op.interfaces):
-        return None
+def _may_replace(value: Value) -> bool:
+    op = value.op
+    if not value.use_count or (op and ConstantLike in op.interfaces):
+        return False
+    # A call that must stay as it is, as a guaranteed tail call, must also have its result used.
+    call = EditableSignature.of(op) if op else None
+    return call is None or call.can_edit_signature()
+
+
+def _replace(value: Value, known: KnownConstant) -> Op | None:
+    """Returns the constant that has taken the value's uses, if a dialect has one for it."""
     constant = materialize(known.value, value.type, known.origin)
     if constant is None:
         return None
-    assert value.block is not None and value.block.parent is not None
+    assert value.block is not None
     constant.location = value.location
     constant.results[0].name = value.name
-    kept = pools.adopt(constant, value.block.parent)
-    value.replace_uses(kept.results[0])
-    return kept
+    builder = Builder.before(value.op) if value.op else Builder.at_start(value.block)
+    value.replace_uses(builder.insert(constant).results[0])
+    return constant

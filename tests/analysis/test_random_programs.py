@@ -107,3 +107,23 @@ def test_mlir_runs_the_optimized_program_as_it_runs_the_original(random_program,
     expected = printed(module)
     irkit.PassManager.parse(",".join(PASSES)).run(module)
     assert expected and printed(module) == expected
+
+
+CUBECL_PIPELINE = (
+    "canonicalize,finalize-memref-to-llvm,convert-index-to-llvm,convert-scf-to-cf,"
+    "convert-cf-to-llvm,convert-math-to-llvm,convert-math-to-libm,convert-vector-to-llvm,"
+    "convert-arith-to-llvm,convert-func-to-llvm,inline,reconcile-unrealized-casts,sccp,mem2reg,"
+    "control-flow-sink,cse"
+)
+
+
+@pytest.mark.parametrize("seed", SEEDS[::8])
+def test_what_is_inlined_after_lowering_compiles(random_program, seed):
+    module = random_program(seed)
+    expected = behaviour(module)
+    with module.lookup("emit").body.add_block([i8]):
+        func.Return()
+    irkit.PassManager.parse(CUBECL_PIPELINE).run(module)
+    main = irkit.jit(module).main
+    results = [seen for seen in expected if isinstance(seen, tuple)]
+    assert [main(*arguments) for arguments in INPUTS] == results

@@ -28,6 +28,7 @@ from irkit.core import (
 )
 from irkit.core.builtin import FunctionType, SymbolRefAttr, i64
 from irkit.core.evaluation import Call, RunRegion, machine
+from irkit.core.interfaces.loops import LoopLike
 from irkit.core.interfaces.signatures import EditableSignature, without
 
 abacus = Dialect("abacus")
@@ -58,7 +59,7 @@ class Give(ReturnLike, NoEffects, dialect=abacus, name="give"):
     values: Operands
 
 
-class Repeat(RegionBranch, RecursiveEffects, dialect=abacus, name="repeat"):
+class Repeat(LoopLike, RegionBranch, RecursiveEffects, dialect=abacus, name="repeat"):
     count: Operand
     inits: Operands
     outputs: Results = infer("inits")

@@ -131,6 +131,7 @@ llvm.func internal @checked(%x: i64, %c: i1) -> i64 {
 // CHECK: llvm.br
 // CHECK: llvm.unreachable
 // CHECK-NOT: llvm.call
+// CHECK: return
 func.func @mixed(%x: index, %c: i1) -> index {
   %0 = builtin.unrealized_conversion_cast %x : index to i64
   %1 = llvm.call @checked(%0, %c) : (i64, i1) -> i64

@@ -2,9 +2,9 @@
 
 // The edge that would change %x is never taken, which is only known if %x does not change.
 // CHECK-LABEL: @optimistic_loop
-// CHECK: %x = arith.constant 1 : i32
-// CHECK-NOT: arith.cmpi
-// CHECK: return %x : i32
+// CHECK: %same = arith.constant true
+// CHECK: %[[Y:y.*]] = arith.constant 1 : i32
+// CHECK: return %[[Y]] : i32
 func.func @optimistic_loop(%again: i1) -> i32 {
   %one = arith.constant 1 : i32
   cf.br ^head(%one : i32)
@@ -23,12 +23,12 @@ func.func @optimistic_loop(%again: i1) -> i32 {
 // -----
 
 // CHECK-LABEL: @regions
-// CHECK-DAG: %chosen = arith.constant 2 : index
-// CHECK-DAG: %no_trip = arith.constant 1 : index
-// CHECK-DAG: %one_trip = arith.constant 5 : index
-// CHECK-DAG: %[[ENDED:.*]] = arith.constant 7 : index
+// CHECK: %chosen = arith.constant 2 : index
+// CHECK: %no_trip = arith.constant 1 : index
+// CHECK: %one_trip = arith.constant 5 : index
+// CHECK: %ended = arith.constant 7 : index
 // CHECK: %[[MANY:many.*]] = scf.for
-// CHECK: return %chosen, %no_trip, %one_trip, %[[ENDED]], %[[MANY]]
+// CHECK: return %chosen, %no_trip, %one_trip, %ended, %[[MANY]]
 func.func @regions(%n: index) -> (index, index, index, index, index) {
   %c1 = arith.constant 1 : index
   %c2 = arith.constant 2 : index
@@ -119,6 +119,19 @@ llvm.func @lowered() -> i32 {
 ^next(%x: i32):
   %sum = llvm.add %x, %x : i32
   llvm.return %sum : i32
+}
+
+llvm.func internal @four() -> i32 {
+  %four = llvm.mlir.constant(4 : i32) : i32
+  llvm.return %four : i32
+}
+
+// CHECK-LABEL: llvm.func @tail_call
+// CHECK-NEXT: %returned = llvm.call musttail
+// CHECK-NEXT: llvm.return %returned
+llvm.func @tail_call() -> i32 {
+  %returned = llvm.call musttail @four() : () -> i32
+  llvm.return %returned : i32
 }
 
 // -----

@@ -2,12 +2,13 @@
 
 from irkit.codegen.spelling import type_text
 from irkit.codegen.writer import IRWriter, ToLLVMIR
-from irkit.core import Op, Type, implements
+from irkit.core import Op, Type, constant_value, implements
 from irkit.core.evaluation import stored
 from irkit.dialects import llvm
 
 # No machine has more memory to address, and LLVM's sizes in bits overflow soon after.
 _LARGEST_OBJECT = 1 << 48
+_LARGEST_ALLOCA = 1 << 31
 
 
 def _object_text(op: Op, type: Type) -> str:
@@ -49,8 +50,18 @@ def write_store(op: llvm.Store, writer: IRWriter) -> None:
     writer.assign(None, f"store{_access_text(op, writer.typed(*op.operands))}")
 
 
+def constant_size(op: llvm.Alloca) -> int | None:
+    count = constant_value(op.count)
+    if not isinstance(count, int):
+        return None
+    size: int = op.count.type.unsigned(count) * stored(op.element_type).byte_size()
+    return size
+
+
 @implements(ToLLVMIR)
 def write_alloca(op: llvm.Alloca, writer: IRWriter) -> None:
+    if (constant_size(op) or 0) > _LARGEST_ALLOCA:
+        raise op.error("is larger than 2 GiB, which no stack holds")
     space = op.result.type.address_space
     operands = f"{_object_text(op, op.element_type)}, {writer.typed(op.count)}{alignment_text(op)}"
     writer.assign(op.result, f"alloca {operands}{f', addrspace({space})' if space else ''}")

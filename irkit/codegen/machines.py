@@ -70,11 +70,11 @@ def _full_triple(target: Target) -> str:
     return "-".join([target.architecture, *vendor, *rest])
 
 
-def is_proven(target: Target) -> bool:
-    """Whether LLVM is known to take the target: the host, or Linux on a baseline CPU."""
-    if target.cpu or target.features:
-        return attrs.evolve(target, index_width=64) == Target.host()
-    return _full_triple(target).endswith(("-linux-gnu", "-linux-musl"))
+def is_host(target: Target) -> bool:
+    """Whether the target is this machine, with its own CPU or the baseline one."""
+    host = Target.host()
+    has_known_cpu = (target.cpu, target.features) in (("", ""), (host.cpu, host.features))
+    return has_known_cpu and _full_triple(target) == _full_triple(host)
 
 
 def choose_target(

@@ -3,7 +3,8 @@
 For anything else it may report an error by ending the process, so a child does the work.
 """
 
-from irkit.codegen.machines import architecture_of, is_proven
+from irkit.codegen.accesses import constant_size
+from irkit.codegen.machines import architecture_of, is_host
 from irkit.codegen.spelling import is_plain_name, scalar_count
 from irkit.codegen.writer import IRWriter
 from irkit.core import Op, Type
@@ -18,7 +19,7 @@ _PAGE_SIZE = 4096
 
 
 def is_safe(writer: IRWriter) -> bool:
-    if not is_proven(writer.target) or len(writer.lines) > _MOST_LINES:
+    if not is_host(writer.target) or len(writer.lines) > _MOST_LINES:
         return False
     if not all(cls.__module__.startswith(llvm.__name__) for cls in writer.op_classes):
         return False
@@ -57,7 +58,8 @@ def _is_usual_op(op: Op, intrinsics: tuple[str, ...]) -> bool:
         case llvm.Load() | llvm.Store() if op.ordering:
             return _is_usual_atomic(op, (op.results or op.operands)[0].type)
         case llvm.Alloca():
-            return _is_usual_object(op.element_type)
+            # A count that is no constant yet may become an enormous one.
+            return _is_usual_object(op.element_type) and constant_size(op) is not None
         case llvm.Func():
             return _is_usual_symbol(op) and op.passthrough is None and _has_usual_attributes(op)
         case llvm.Global():

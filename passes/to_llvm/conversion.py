@@ -40,7 +40,7 @@ def _is_legal(op: Op) -> bool:
     return op.dialect is llvm.llvm or isinstance(op, Module) or LegalForLLVM in op.interfaces
 
 
-to_llvm = DialectConversion(ToLLVMDialect, ToLLVMType, _is_legal, llvm.is_compatible)  # type: ignore[type-abstract]
+to_llvm = DialectConversion(ToLLVMDialect, ToLLVMType, _is_legal, llvm.is_compatible)
 
 
 def require_module(root: Op, name: str) -> None:

@@ -106,3 +106,12 @@ def test_a_child_that_was_killed_is_replaced():
     worker._child.process.kill()
     worker._child.process.wait()
     assert irkit.compile(module, "x86_64", "asm", cpu="znver3") == first
+
+
+def test_a_frame_that_is_too_large():
+    module = function("""
+      %count = llvm.mlir.constant(100000000000 : i64) : i64
+      %room = llvm.alloca %count x i8 : (i64) -> !llvm.ptr
+      llvm.store volatile %room, %p : !llvm.ptr, !llvm.ptr""")
+    with pytest.raises(irkit.IRError, match="no stack holds"):
+        irkit.compile(module, "aarch64", emit="obj")

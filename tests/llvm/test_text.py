@@ -44,3 +44,7 @@ def test_llvm_ir_is_that_of_mlir_translate(tool):
     layout = re.search(r"target datalayout.*\n", ours)[0]
     assert len(instructions_of(ours)) > 70
     assert instructions_of(ours) == instructions_of(layout + translated.stdout)
+
+
+def test_no_name_of_the_package_hides_an_op():
+    assert [cls for cls in llvm.llvm.ops.values() if getattr(llvm, cls.__name__) is not cls] == []

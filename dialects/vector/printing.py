@@ -2,9 +2,19 @@
 
 import enum
 import math
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from irkit.core import POISON, Attribute, Op, OptionalOperand, UndefinedBehavior, given, prop
+from irkit.core import (
+    POISON,
+    Attribute,
+    Op,
+    OptionalOperand,
+    Parser,
+    Printer,
+    UndefinedBehavior,
+    given,
+    prop,
+)
 from irkit.core.builtin import (
     FloatType,
     IntegralType,
@@ -14,6 +24,7 @@ from irkit.core.builtin import (
     scalar_type,
 )
 from irkit.core.evaluation import machine
+from irkit.core.text.lexical import quote
 from irkit.dialects.vector.dialect import is_flat_vector, vector
 
 
@@ -42,12 +53,7 @@ def _number_text(value: Any, type: IntegralType | FloatType) -> str:
     return "-nan" if math.isnan(value) and math.copysign(1, value) < 0 else f"{value:g}"
 
 
-class Print(
-    Op,
-    dialect=vector,
-    name="print",
-    syntax="{? {source} : {source.type}}{? str {string}}{? punctuation <{punctuation}>}{attrs}",
-):
+class Print(Op, dialect=vector, name="print"):
     """Writes a number or a vector and then its punctuation, or a string as it stands."""
 
     source: OptionalOperand = given(default=None)
@@ -82,3 +88,25 @@ class Print(
             lanes = source[0] if isinstance(self.source.type, VectorType) else source
             numbers = [_number_text(lane, scalar_type(self.source.type)) for lane in lanes]
         machine().write(self.compose(numbers))
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        source = parser.operand() if parser.at_operand() else None
+        if source:
+            parser.expect(":")
+            parser.check_type(source, parser.type())
+        op = cls(source, string=parser.string() if parser.accept("str") else None)
+        if parser.accept("punctuation"):
+            parser.expect("<")
+            op.punctuation = Punctuation[parser.one_of(Punctuation.__members__)]
+            parser.expect(">")
+        return parser.apply_attributes(op, parser.optional_attributes())
+
+    def print_syntax(self, printer: Printer) -> str:
+        text = f" {printer.typed_values(self.operands)}" if self.source else ""
+        if self.string is not None:
+            text += f" str {quote(self.string)}"
+        # After a bare `vector.print`, MLIR would take the next op's result for its operand.
+        if not text or self.punctuation is not Punctuation.newline:
+            text += f" punctuation <{self.punctuation.name}>"
+        return text + printer.attributes(self, ["string", "punctuation"])

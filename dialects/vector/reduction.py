@@ -75,9 +75,9 @@ class Reduction(
         if not self.kind.accepts(self.result.type):
             raise self.error(f"cannot combine {self.result.type} lanes by '{self.kind.value}'")
 
-    def signature(self, operands: Hashable = None) -> Hashable:
+    def signature(self, operands: Hashable = None, commutes: bool = False) -> Hashable:
         """Under a mask, it equals no other reduction."""
-        return super().signature(operands), self.parent_op if self.is_masked else None
+        return super().signature(operands, commutes), self.parent_op if self.is_masked else None
 
     def is_speculatable(self) -> bool:
         return not self.is_masked

@@ -1,5 +1,7 @@
 """Lowering the ops that make vectors and move their lanes."""
 
+from collections.abc import Sequence
+
 from irkit.core import (
     Converted,
     DialectConversionRewriter,
@@ -18,6 +20,16 @@ def _lane_number(position: int | Value, operands_info: OperandsInfo) -> Value:
     return operands_info[position]
 
 
+def _with_first_lanes(
+    scalars: Sequence[Value], type: VectorType, operands_info: OperandsInfo
+) -> Value:
+    built: Value = llvm.Poison(type).result
+    for lane, scalar in enumerate(scalars):
+        position = _lane_number(lane, operands_info)
+        built = llvm.InsertElement(built, operands_info[scalar], position).result
+    return built
+
+
 @implements(ToLLVMDialect)
 def lower_broadcast(
     op: vector.Broadcast, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
@@ -27,7 +39,7 @@ def lower_broadcast(
         return source
     type = rewriter.convert_type(op.result.type)
     if not isinstance(source.type, VectorType):
-        source = llvm.InsertElement(llvm.Poison(type), source, llvm.Constant.build(0, i32)).result
+        source = _with_first_lanes([op.source], type, operands_info)
     return llvm.ShuffleVector.build(source, source, [0] * type.element_count)
 
 
@@ -35,11 +47,7 @@ def lower_broadcast(
 def lower_from_elements(
     op: vector.FromElements, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
 ) -> Converted:
-    built = llvm.Poison(rewriter.convert_type(op.result.type)).result
-    for lane, element in enumerate(op.elements):
-        position = llvm.Constant.build(lane, i32)
-        built = llvm.InsertElement(built, operands_info[element], position).result
-    return built
+    return _with_first_lanes(op.elements, rewriter.convert_type(op.result.type), operands_info)
 
 
 @implements(ToLLVMDialect)

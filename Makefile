@@ -21,7 +21,7 @@ lint: .venv-lint/ready
 	rm -rf build/lib build/installed
 	.venv-lint/bin/python -m pip install --quiet --no-deps --no-compile --target build/installed .
 	cd build/installed && $(LINT)/mypy --config-file ../../pyproject.toml --cache-dir ../mypy irkit
-	cd build/installed && $(LINT)/lint-imports --config ../../pyproject.toml --no-cache
+	cd build/installed && $(LINT)/lint-imports --no-cache ../../pyproject.toml
 
 clean:
 	rm -rf .venv-demo .venv-test .venv-benchmark .venv-lint build dist

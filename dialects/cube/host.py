@@ -42,6 +42,7 @@ attach(
     PointerType,
     from_python=lambda type, array: array_pointer(_checked(type, array)),
     to_python=lambda type, pointer: pointer.address,
+    from_native=lambda type, values, arguments: values[0],
     native_arguments=lambda type, array: (_checked(type, array).ctypes.data,),
 )
 attach(SampledType, PointerType, sample=_sample, observe=_observe)

@@ -6,6 +6,7 @@ leaves open, the interpreter with integers, and the lowering with numbers that b
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -67,6 +68,7 @@ class Geometry(NamedTuple):
     strides: tuple[Number, ...]
 
     @staticmethod
+    @functools.lru_cache(maxsize=256)
     def of(type: MemRefType) -> Geometry:
         """What the type says, with `DYNAMIC` for the rest."""
         layout = type.strided_layout()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from irkit.core import IRError, UndefinedBehavior, attach
-from irkit.core.builtin import MemRefType
+from irkit.core.builtin import MemRefType, StridedLayout, UnrankedMemRefType
 from irkit.core.evaluation import HostType, array_pointer, check_array, dtype_names, stored
 from irkit.dialects.memref.dialect import may_be_equal
 from irkit.dialects.memref.geometry import Geometry
@@ -85,6 +85,22 @@ def _from_native(type: MemRefType, values: Sequence[int], arguments: Sequence[An
     return array.copy() if owner is None else array
 
 
+def _with_rank(type: UnrankedMemRefType, rank: int) -> MemRefType:
+    unknown = (None,) * rank
+    return MemRefType(unknown, type.element_type, StridedLayout(unknown, None))
+
+
+def _unranked_from_python(type: UnrankedMemRefType, array: Any) -> MemRefValue:
+    check_array(array, type.element_type)
+    return _from_python(_with_rank(type, array.ndim), array)
+
+
+attach(
+    HostType,
+    UnrankedMemRefType,
+    from_python=_unranked_from_python,
+    to_python=lambda type, value: _to_python(_with_rank(type, len(value.sizes)), value),
+)
 attach(
     HostType,
     MemRefType,

@@ -1,7 +1,8 @@
 """Slices."""
 
+import functools
 from collections.abc import Sequence
-from typing import Self
+from typing import Self, TypeAlias
 
 from irkit.core import Parser, Printer, UndefinedBehavior, ValueLike, as_value
 from irkit.core.builtin import MemRefType
@@ -10,12 +11,34 @@ from irkit.dialects.memref.geometry import DYNAMIC, Geometry, Number, as_extents
 from irkit.dialects.memref.mixed import Mixed, mixed_text, parse_mixed, static_entries
 from irkit.dialects.memref.views import StridedView, parse_view_types, ranked
 
+_StaticLists: TypeAlias = tuple[tuple[int | None, ...], ...]
 
-def _sliced_type(source: MemRefType, lists: Sequence[Mixed], axes: Sequence[int]) -> MemRefType:
-    numbers = [as_numbers(static_entries(entries)) for entries in lists]
-    geometry = Geometry.of(source).sliced(*numbers).with_axes(axes)
+
+def _sliced(source: MemRefType, static: _StaticLists) -> Geometry:
+    return Geometry.of(source).sliced(*map(as_numbers, static))
+
+
+def _sliced_type(source: MemRefType, static: _StaticLists, axes: Sequence[int]) -> MemRefType:
+    geometry = _sliced(source, static).with_axes(axes)
     shape = as_extents(geometry.sizes)
     return MemRefType(shape, source.element_type, geometry.layout, source.memory_space)
+
+
+@functools.lru_cache(maxsize=256)
+def _kept_axes(
+    source: MemRefType, static: _StaticLists, result: MemRefType
+) -> Sequence[int] | None:
+    """None if the slice does not have the type `result`. Of equal axes, the last are kept."""
+    full, reduced = _sliced(source, static), Geometry.of(result)
+    unmatched = list(zip(reduced.sizes, reduced.strides, strict=True))
+    kept = []
+    for axis in reversed(range(source.rank)):
+        if unmatched and unmatched[-1] == (full.sizes[axis], full.strides[axis]):
+            unmatched.pop()
+            kept.append(axis)
+        elif full.sizes[axis] != 1:
+            return None
+    return None if unmatched or reduced.offset != full.offset else tuple(reversed(kept))
 
 
 class SubView(StridedView, dialect=memref, name="subview"):
@@ -33,28 +56,18 @@ class SubView(StridedView, dialect=memref, name="subview"):
         """From lists of integers and values. The result keeps `axes`, by default all."""
         lists = [offsets, sizes, strides]
         kept = range(len(sizes)) if axes is None else axes
-        return cls.from_lists(source, _sliced_type(as_value(source).type, lists, kept), lists)
+        type = _sliced_type(as_value(source).type, tuple(map(static_entries, lists)), kept)
+        return cls.from_lists(source, type, lists)
 
-    def _unreduced_type(self) -> MemRefType:
-        source = ranked(self, self.source)
-        return _sliced_type(source, self.lists(*self.operands[1:]), range(source.rank))
-
-    def kept_axes(self) -> list[int]:
+    def kept_axes(self) -> Sequence[int]:
         """For each axis of the result, that of the source."""
-        unreduced = self._unreduced_type()
-        full, result = Geometry.of(unreduced), Geometry.of(ranked(self, self.result))
-        unmatched = list(zip(result.sizes, result.strides, strict=True))
-        kept = []
-        for axis in reversed(range(unreduced.rank)):
-            if unmatched and unmatched[-1] == (full.sizes[axis], full.strides[axis]):
-                unmatched.pop()
-                kept.append(axis)
-        dropped = [size for axis, size in enumerate(full.sizes) if axis not in kept]
-        if unmatched or result.offset != full.offset or any(size != 1 for size in dropped):
-            raise self.error(
-                f"gives {unreduced}, less any axes of size 1, and not {self.result.type}"
-            )
-        return kept[::-1]
+        source, result = ranked(self, self.source), ranked(self, self.result)
+        static = (self.static_offsets, self.static_sizes, self.static_strides)
+        kept = _kept_axes(source, static, result)
+        if kept is None:
+            unreduced = _sliced_type(source, static, range(source.rank))
+            raise self.error(f"gives {unreduced}, less any axes of size 1, and not {result}")
+        return kept
 
     def geometry(self, source: Geometry, *operands: Number) -> Geometry:
         return source.sliced(*self.lists(*operands)).with_axes(self.kept_axes())

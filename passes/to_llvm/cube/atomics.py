@@ -6,7 +6,6 @@ from irkit.dialects import cube, llvm
 from irkit.passes.to_llvm.cube.pointers import scalar_alignment
 from irkit.passes.to_llvm.interfaces import ToLLVMDialect
 
-_X86 = ("x86_64", "i386", "i486", "i586", "i686")
 _ARM_YIELD = 1
 
 
@@ -56,8 +55,8 @@ def lower_spin_loop_hint(
 ) -> Converted:
     # Intrinsics, because llvmlite cannot assemble inline assembly for a foreign target.
     architecture = rewriter.target.architecture
-    if architecture in _X86:
+    if architecture == "x86_64":
         llvm.CallIntrinsic("llvm.x86.sse2.pause")
-    elif architecture.startswith("aarch64"):
+    elif architecture == "aarch64":
         llvm.CallIntrinsic("llvm.aarch64.hint", [llvm.Constant.build(_ARM_YIELD, i32)])
     return ()

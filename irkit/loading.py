@@ -1,5 +1,6 @@
 """Reading IR from files."""
 
+import io
 import os
 from pathlib import Path
 
@@ -17,4 +18,4 @@ def load(path: str | os.PathLike[str], *, allow_unregistered: bool = False) -> M
 
 def decode(data: bytes) -> str:
     """MLIR's strings are bytes, so those that are not UTF-8 are kept as they are."""
-    return data.decode("utf-8-sig", errors="surrogateescape")
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()

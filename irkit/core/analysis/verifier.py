@@ -179,23 +179,26 @@ class _Verifier:
         if block is None:
             self.report(user.error(f"uses {value.describe()}, which is in no block"))
             return
-        holder = block.parent_op
-        if holder is None or not self.root.contains(holder):
-            holder = self.root.parent_op
-        problem = None if holder is self.root.parent_op else "outside the region that defines it"
-        for ancestor in user.ancestors():
-            if ancestor is holder:
-                if problem and any(
-                    each.parent_region is block._parent for each in (user, *user.ancestors())
-                ):
-                    problem = "where its definition does not dominate the use"
-                break
-            if IsolatedFromAbove in ancestor.interfaces:
-                problem = f"from outside '{ancestor.name}', which is isolated from above"
-                break
-        if problem:
+        if problem := self._use_problem(user, block):
             error = user.error(f"uses {value.describe()} {problem}")
             self.report(error.note("defined here", value.location))
+
+    def _use_problem(self, user: Op, block: Block) -> str | None:
+        holder = block.parent_op
+        around_definition = {holder, *holder.ancestors()} if holder else set()
+        is_outside = self.root not in around_definition
+        for op in (user, *user.ancestors()):
+            if (
+                op is not user
+                and IsolatedFromAbove in op.interfaces
+                and op not in around_definition
+            ):
+                return f"from outside '{op.name}', which is isolated from above"
+            if op is self.root:
+                break
+            if op.parent_region is block._parent:
+                return "where its definition does not dominate the use"
+        return None if is_outside else "outside the region that defines it"
 
     def run_checks(self) -> None:
         for op, checks in self.checked:

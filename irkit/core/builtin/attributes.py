@@ -159,6 +159,10 @@ class AffineMapAttr(Attribute, dialect=builtin, name="affine_map"):
 
     body: str
 
+    @property
+    def rank(self) -> int:
+        return self.body.partition(")")[0].count("d")
+
     @classmethod
     def identity(cls, rank: int) -> Self:
         dimensions = ", ".join(f"d{number}" for number in range(rank))
@@ -194,10 +198,20 @@ def _canonical_affine(body: str, separator: str) -> str:
         for letter, declared in (("d", parts[1]), ("s", parts[2]))
         for number, name in enumerate(declared.split(",") if declared else ())
     }
+    declared = re.findall(r"[^,]+", f"{parts[1]},{parts[2] or ''}")
+    used = set(re.findall(r"(?<![\w$.])[A-Za-z_][\w$.]*", parts[3])) - {
+        "mod",
+        "floordiv",
+        "ceildiv",
+    }
+    if len(declared) != len(names) or not used <= names.keys():
+        raise IRError(f"'{body}' must declare each name that it uses, and each only once")
     spelled: list[str] = []
     follows_operand = False
     for token in re.findall(r"[\w$.]+|[<>=]=|\S", f"({parts[1]})[{parts[2] or ''}]{parts[3]}"):
-        binary = follows_operand and token not in ",)]([" and token not in names
+        binary = follows_operand and token not in ",)](["
+        if binary and (token in names or token[0].isdigit()):
+            raise IRError(f"expected an operator before '{token}' in '{body}'")
         spelled.append(
             f" {token} " if binary else ", " if token == "," else names.get(token, token)
         )

@@ -166,6 +166,10 @@ class FloatFormat:
     def read_decimal(self, literal: str) -> Number:
         """A number that rounds to this format as the exact decimal does."""
         nearest = float(literal)
+        digits = literal.lower().partition("e")[0].replace(".", "").strip("-0")
+        if not self.fits_double and 17 < len(digits) < 4000 and 0 < abs(nearest) < math.inf:
+            # MLIR reads these through a double, but prints them with every digit.
+            return Fraction(literal)
         # Rounding twice can only go wrong where the first rounding lands on a tie of the second.
         may_be_tie = self.mantissa_bits < 24 and double_bits(nearest) & 0xFFFFFFF == 0
         if may_be_tie and math.isfinite(nearest) and nearest and self.round(nearest) != nearest:

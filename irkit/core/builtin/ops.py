@@ -10,7 +10,7 @@ from irkit.core.define.declaration import OpDeclaration
 from irkit.core.define.specifiers import RegionRules, prop, region
 from irkit.core.interfaces.effects import Pure
 from irkit.core.interfaces.structure import IsolatedFromAbove
-from irkit.core.interfaces.symbols import SymbolName, SymbolTable
+from irkit.core.interfaces.symbols import SymbolName, SymbolTable, require_visibility
 from irkit.core.ir.attribute import Attribute, Type
 from irkit.core.ir.block import Block
 from irkit.core.ir.operation import NamedAttributes, Op, assemble
@@ -44,6 +44,7 @@ class Module(
     def check(self) -> None:
         if self.block.arguments:
             raise self.error("must have a block with no arguments")
+        require_visibility(self, self.sym_visibility or "public")
 
 
 class UnrealizedConversionCast(

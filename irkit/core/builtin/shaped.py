@@ -115,6 +115,9 @@ class TensorType(ShapedType, dialect=builtin, name="tensor"):
 class UnrankedTensorType(Type, dialect=builtin, name="unranked_tensor"):
     element_type: Type
 
+    def check(self) -> None:
+        _require_element("tensor", self.element_type)
+
     def _spell(self) -> str:
         return _spell("tensor", "*", self.element_type)
 
@@ -122,6 +125,10 @@ class UnrankedTensorType(Type, dialect=builtin, name="unranked_tensor"):
 class StridedLayout(Attribute, dialect=builtin, name="strided"):
     strides: tuple[Extent, ...]
     offset: Extent = 0
+
+    @property
+    def rank(self) -> int:
+        return len(self.strides)
 
     def _spell(self) -> str:
         offset = "" if self.offset == 0 else f", offset: {_extent_text(self.offset)}"
@@ -147,7 +154,7 @@ class MemRefType(ShapedType, dialect=builtin, name="memref"):
 
     def check(self) -> None:
         _require_element("memref", self.element_type)
-        if isinstance(self.layout, StridedLayout) and len(self.layout.strides) != self.rank:
+        if self.layout is not None and self.layout.rank != self.rank:
             raise IRError(f"a memref of rank {self.rank} cannot have the layout {self.layout}")
 
     def strided_layout(self) -> StridedLayout:
@@ -175,6 +182,9 @@ class UnrankedMemRefType(Type, dialect=builtin, name="unranked_memref"):
     @classmethod
     def canonical_parameters(cls, *parameters: Any) -> tuple[Any, ...]:
         return parameters[0], _canonical_space(parameters[1])
+
+    def check(self) -> None:
+        _require_element("memref", self.element_type)
 
     def _spell(self) -> str:
         return _spell("memref", "*", self.element_type, self.memory_space)

@@ -97,12 +97,22 @@ def coerced(writer: FunctionWriter, field: Field, argument: str, owner: str) -> 
     return f"{argument} if {test} else {call}"
 
 
+def is_marker(annotation: object) -> bool:
+    """Whether it is `Operand`, `Result[T]` or the like."""
+    marker = typing.get_origin(annotation) or annotation
+    return isinstance(marker, type) and marker.__module__ == markers.__name__
+
+
 def read_field(owner: type, name: str, annotation: Any, assigned: Any) -> Field:
     """The field of an op that `name: annotation = assigned` declares."""
     marker = annotation if annotation in _KINDS else typing.get_origin(annotation)
     kind, arity = _KINDS.get(marker, ("property", Arity.ONE))
     if annotation is Value or marker is Value:
         raise DeclarationError(f"declare '{name}' as `Operand[...]` or `Result[...]`, not `Value`")
+    if kind == "property" and any(map(is_marker, typing.get_args(annotation))):
+        raise DeclarationError(
+            f"declare '{name}' as `OptionalOperand`, `Operands`, `OptionalResult` or `Results`"
+        )
     if isinstance(assigned, Specifier):
         specifier = assigned
     elif kind == "region" and assigned is REQUIRED:

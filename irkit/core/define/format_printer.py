@@ -71,9 +71,21 @@ def _after_name(elements: list[Element]) -> list[Element]:
     opener = first.elements[0] if isinstance(first, Group) else first
     if isinstance(opener, Literal) and opener.text[0] in " (<[":
         return [first, *rest]
-    if isinstance(first, Group):
-        return [Group((Literal(" "), *first.elements)), *rest]
+    if isinstance(first, Group) and not _ends_with_space(first):
+        return [Group((Literal(" "), *first.elements)), *(_after_group(rest) if rest else rest)]
     return [Literal(" "), first, *rest]
+
+
+def _ends_with_space(group: Group) -> bool:
+    last = group.elements[-1]
+    return isinstance(last, Literal) and last.text.endswith(" ")
+
+
+def _after_group(elements: list[Element]) -> list[Element]:
+    """The group before `elements` may be absent, and they must not run into the name."""
+    first = elements[0]
+    is_punctuation = isinstance(first, Literal) and first.text[0] in ",:="
+    return elements if is_punctuation else _after_name(elements)
 
 
 def _differs_from_default(writer: FunctionWriter, field: Field, value: str) -> str:

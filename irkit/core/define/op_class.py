@@ -9,7 +9,7 @@ from irkit.core.define.accessors import accessor
 from irkit.core.define.constructor import generate_constructor
 from irkit.core.define.declaration import OpDeclaration
 from irkit.core.define.dialect import Dialect, enter_class, qualify
-from irkit.core.define.fields import Arity, Field, read_field
+from irkit.core.define.fields import Arity, Field, is_marker, read_field
 from irkit.core.define.format_string import require_complete
 from irkit.core.define.introspection import declaring, own_annotations, require_defaults_last
 from irkit.core.define.specifiers import REQUIRED, Specifier
@@ -73,6 +73,8 @@ def _refuse_abstract(cls: type, /, *arguments: Any, **keywords: Any) -> None:
 def _read_own_fields(cls: type) -> dict[str, Field]:
     annotations = own_annotations(cls)
     for name, assigned in vars(cls).items():
+        if name not in annotations and is_marker(assigned):
+            raise DeclarationError(f"'{name}' needs an annotation: write ':' in place of '='")
         if isinstance(assigned, Specifier) and name not in annotations:
             raise DeclarationError(f"'{name}' needs an annotation, such as `{name}: Result = ...`")
     for name in annotations:
@@ -126,6 +128,10 @@ def _check_fields(cls: type, fields: dict[str, Field]) -> None:
     require_defaults_last(parameters)
     if len({name for name, _, _ in parameters}) < len(parameters):
         raise DeclarationError("two fields have the same name in the constructor; change `alias=`")
+    stored = [field.stored_name for field in fields.values() if field.kind == "property"]
+    for name in stored:
+        if stored.count(name) > 1:
+            raise DeclarationError(f"two fields are called '{name}' in text; change `prop(name=)`")
     for field in fields.values():
         source = field.specifier.source
         if source is None:

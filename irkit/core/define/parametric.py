@@ -22,15 +22,21 @@ from irkit.core.errors import DeclarationError
 from irkit.core.ir.attribute import Attribute, Type
 from irkit.core.ir.interface import abstract_methods
 
-_SMALLEST_SWEEP = 256
-_interning = threading.Lock()
+_interning = threading.RLock()
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=_interning.acquire,
         after_in_parent=_interning.release,
-        after_in_child=_interning.release,
+        after_in_child=_interning._at_fork_reinit,  # type: ignore[attr-defined]
     )
+
+
+class _Reference(weakref.ref[Attribute]):
+    """With these in a plain dict, a lookup costs a third of a WeakValueDictionary's."""
+
+    __slots__ = ("key",)
+    key: Hashable
 
 
 class AttributeDeclaration:
@@ -42,23 +48,25 @@ class AttributeDeclaration:
         self.fields = fields
         self.syntax: str | None = None
         self.elements: list[Element] = []
-        # Plain weak references, swept in bulk, cost half of what a WeakValueDictionary does.
-        self.instances: dict[Hashable, weakref.ref[Attribute]] = {}
-        self._next_sweep = _SMALLEST_SWEEP
+        self.instances: dict[Hashable, _Reference] = {}
 
     def intern(self, key: Hashable, new: Attribute) -> Attribute:
         for check in new._checks:
             check(new)
+        reference = _Reference(new, self._forget)
+        reference.key = key
         with _interning:
-            reference = self.instances.get(key)
-            if reference is not None and (existing := reference()) is not None:
+            known = self.instances.get(key)
+            if known is not None and (existing := known()) is not None:
                 return existing
-            self.instances[key] = weakref.ref(new)
-            if len(self.instances) > self._next_sweep:
-                for dead in [old for old, alive in self.instances.items() if alive() is None]:
-                    del self.instances[dead]
-                self._next_sweep = 2 * len(self.instances) + _SMALLEST_SWEEP
+            self.instances[key] = reference
         return new
+
+    def _forget(self, dead: _Reference, lock: threading.RLock = _interning) -> None:
+        # The lock is a default argument, since this may run while Python shuts down.
+        with lock:
+            if self.instances.get(dead.key) is dead:
+                del self.instances[dead.key]
 
     @functools.cached_property
     def parser(self) -> Callable[..., Any]:
@@ -142,6 +150,8 @@ def _read_fields(cls: Any) -> dict[str, Field]:
         specifier = Specifier(default=default, kw_only=parameter.kw_only)
         codec = codecs[parameter.name]
         fields[parameter.name] = Field(parameter.name, "property", specifier=specifier, codec=codec)
+        if default is not REQUIRED:
+            fields[parameter.name].coerce(default, "the default")
     require_defaults_last(field.parameter for field in fields.values())
     return fields
 

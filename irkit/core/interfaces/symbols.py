@@ -23,11 +23,15 @@ class Symbol(OpInterface):
         return getattr(self, "sym_visibility", None) or "public"
 
     def check(self) -> None:
-        if self.visibility() not in ("public", "private", "nested"):
-            raise self.error(f"is '{self.visibility()}', but must be public, private or nested")
+        require_visibility(self, self.visibility())
         parent = self.parent_op
         if parent and parent.declaration.is_registered and SymbolTable not in parent.interfaces:
             raise self.error(f"is a symbol, so it cannot be directly inside '{parent.name}'")
+
+
+def require_visibility(op: Op, visibility: str) -> None:
+    if visibility not in ("public", "private", "nested"):
+        raise op.error(f"is '{visibility}', but must be public, private or nested")
 
 
 class SymbolTable(OpInterface):

@@ -53,7 +53,7 @@ class Attribute(Extensible):
 
     def _spell(self) -> str:
         name, body = self.declaration.name or "", self.print_syntax()
-        if body.startswith(" "):
+        if body.startswith(" ") and not body.startswith(" :"):
             return f"{self._sigil}{name.replace('.', '<', 1)}{body}>"
         return f"{self._sigil}{name}{body}"
 

@@ -12,8 +12,8 @@ from irkit.core.ir.changes import THREAD, announce_change
 from irkit.core.ir.erasure import erase_all, without_values
 from irkit.core.ir.symbol_index import SymbolIndex
 from irkit.core.ir.uses import UserCounts
-from irkit.core.ir.value import Value, printable_name, read_directly
-from irkit.core.ir.walk import walk_pre_order
+from irkit.core.ir.value import Value, printable_name, read_directly, require_type
+from irkit.core.ir.walk import is_around, walk_pre_order
 from irkit.core.location import UNKNOWN_LOCATION, Location
 
 if TYPE_CHECKING:
@@ -70,14 +70,14 @@ class Block:
         return self.add_arguments([type])[0]
 
     def add_arguments(self, types: Iterable[Type]) -> tuple[Value, ...]:
+        len(self._users)  # Raises if the block is erased.
         announce_change(self.parent_op)
         return self._append_arguments(types)
 
     def _append_arguments(self, types: Iterable[Type]) -> tuple[Value, ...]:
         added = []
         for index, argument_type in enumerate(types, len(self._arguments)):
-            if not isinstance(argument_type, Type):
-                raise IRError(f"a block argument needs a type, but got {argument_type!r}")
+            require_type(argument_type)
             added.append(Value(argument_type, None, self, index))
         self._arguments += tuple(added)
         return tuple(added)
@@ -178,6 +178,8 @@ class Block:
             raise before.error("is not in the block that is being inserted into")
         if op is before:
             return
+        if self._parent is None:
+            len(self._users)  # Raises if the block is erased.
         if op._regions:
             self._refuse_cycle(op)
         if op._parent is not None:
@@ -191,17 +193,8 @@ class Block:
     def _refuse_cycle(self, op: Op) -> None:
         if not any(region._first for region in op._regions):
             return
-        # Both climb at one pace, so that a move nearby costs the same at any depth.
-        inner, outer = self.parent_op, op.parent_op
-        around_block, around_op = set(), set()
-        while inner is not None:
-            if inner is op:
-                raise op.error("cannot be put inside itself")
-            around_block.add(inner)
-            around_op.add(outer)
-            if inner in around_op or outer in around_block:
-                return
-            inner, outer = inner.parent_op, outer.parent_op if outer else None
+        if is_around(op, self.parent_op, op.parent_op):
+            raise op.error("cannot be put inside itself")
 
     def _link(self, op: Op, before: Op | None = None) -> None:
         if before is None:

@@ -135,6 +135,8 @@ def construct(
         origin, offset = caller.f_code, caller.f_lasti
     # With nobody listening, appending needs none of the care that `insert` takes.
     block = builder._block if builder and not builder._before and not state.listeners else None
+    if block and block._last is None:
+        len(block._users)  # Raises if the block is erased.
     op = assemble(
         cls, operands, result_types, properties, (), regions, successors, origin, offset, block
     )

@@ -91,9 +91,15 @@ def _checking_through(view: type[View], check: Callable[[Any], None]) -> Callabl
 
 
 def _calling_with_subject(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`function` as a method. It may leave out the last parameters if it does not need them."""
+    code = function.__code__ if isinstance(function, types.FunctionType) else None
+    count = (
+        None if code is None or code.co_flags & inspect.CO_VARARGS else max(code.co_argcount - 1, 0)
+    )
+
     @functools.wraps(function)
     def method(view: View, *arguments: Any, **keywords: Any) -> Any:
-        return function(view.subject, *arguments, **keywords)
+        return function(view.subject, *arguments[:count], **keywords)
 
     return method
 
@@ -130,6 +136,16 @@ def needed_checks(cls: type[Extensible]) -> list[Callable[[Any], None]]:
 
 def attach(interface: Any, cls: type[Extensible], **methods: Callable[..., Any]) -> None:
     """Make `cls` and its subclasses implement `interface`, with `methods` as plain functions."""
+    # The class that the interface's own root derives from: `Op`, `Type` or `Attribute`.
+    kind = next(
+        base
+        for base in interface.__mro__
+        if not issubclass(base, Interface) and "_is_root" in vars(base)
+    )
+    if not issubclass(cls, kind):
+        raise DeclarationError(
+            f"{interface.__name__} is for subclasses of {kind.__name__}, unlike {cls.__name__}"
+        )
     added = [
         base
         for base in reversed(interface.__mro__)

@@ -13,7 +13,7 @@ from irkit.core.ir.attribute import Attribute, Type
 from irkit.core.ir.changes import THREAD, announce_change
 from irkit.core.ir.interface import Extensible, Interface
 from irkit.core.ir.uses import add_uses, remove_uses
-from irkit.core.ir.value import Value, as_value, read_directly
+from irkit.core.ir.value import Value, as_value, read_directly, require_type
 from irkit.core.ir.walk import walk_post_order, walk_pre_order
 from irkit.core.location import UNKNOWN_LOCATION, Location, Origin, resolve_origin
 
@@ -108,6 +108,10 @@ class Op(_OpSlots, metaclass=_Slotted):
         stored, others = cls.declaration.read_properties(properties, attributes)
         values = tuple(map(as_value, operands))
         types = tuple(result_types)
+        for each in types:
+            require_type(each)
+        if others:
+            cls.declaration.check_undeclared(dict(others))
         op = assemble(cls, values, types, stored, others, tuple(regions), tuple(successors))
         if builder := THREAD.state.builder:
             builder.insert(op)
@@ -187,7 +191,12 @@ class Op(_OpSlots, metaclass=_Slotted):
     def attributes(self, attributes: Mapping[str, Attribute]) -> None:
         self.declaration.check_undeclared(attributes)
         announce_change(self)
+        index = self._parent._symbols if self._parent else None
+        if index:
+            index.remove(self)
         self._attributes = tuple(sorted(attributes.items()))
+        if index:
+            index.add(self)
 
     def set_attribute(self, name: str, value: Attribute | None) -> None:
         """Set an undeclared attribute, or with None remove it."""
@@ -270,12 +279,14 @@ class Op(_OpSlots, metaclass=_Slotted):
     @overload
     def walk(self, kind: type[OpT], *, post_order: bool = False) -> Iterator[OpT]: ...
     def walk(self, kind: type[Op] | None = None, *, post_order: bool = False) -> Iterator[Op]:
-        """This op and all that it contains, or those of one class.
+        """This op and all that it contains, or those of one class or interface.
 
         Any change is safe meanwhile. A block's ops are listed when the walk reaches the op that
         holds it; those erased since are skipped, and those added since are not visited.
         """
         ops = walk_post_order([self]) if post_order else walk_pre_order([self])
+        if kind is not None and issubclass(kind, Interface):
+            return filter(None, map(kind.of, ops))
         return ops if kind is None else (op for op in ops if isinstance(op, kind))
 
     # Changing the IR

@@ -9,7 +9,7 @@ from irkit.core.errors import IRError
 from irkit.core.ir.block import Block
 from irkit.core.ir.changes import announce_change
 from irkit.core.ir.value import read_directly
-from irkit.core.ir.walk import ops_in, walk_pre_order
+from irkit.core.ir.walk import is_around, ops_in, walk_pre_order
 
 if TYPE_CHECKING:
     from irkit.core.ir.attribute import Type
@@ -88,6 +88,8 @@ class Region:
         if block is before:
             return block
         len(block._users)  # Raises if the block is erased.
+        if block._first is not None and is_around(block, self._parent, block.parent_op):
+            raise IRError("a block cannot be put inside itself")
         announce_change(self._parent)
         if block._parent is not None:
             announce_change(block._parent._parent)

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, final
 
 from irkit.core.errors import IRError
+from irkit.core.ir.attribute import Type
 from irkit.core.ir.changes import THREAD, announce_change
 from irkit.core.ir.uses import UserCounts, remove_uses
 from irkit.core.location import UNKNOWN_LOCATION, Location
@@ -15,7 +16,6 @@ from irkit.core.location import UNKNOWN_LOCATION, Location
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
 
-    from irkit.core.ir.attribute import Type
     from irkit.core.ir.block import Block
     from irkit.core.ir.operation import Op
 
@@ -54,6 +54,7 @@ class Value(Generic[T_co]):
 
     def set_type(self, type: Type) -> None:
         """Retype the value in place. Its users must accept the new type."""
+        require_type(type)
         announce_change(self._block.parent_op if self._block else self._op)
         for user in self.users:
             announce_change(user)
@@ -113,7 +114,10 @@ class Value(Generic[T_co]):
         if new is self:
             return
         len(new._users)  # Raises if `new` is erased, before anything has changed.
-        moved = self._users if where is None else [user for user in self._users if where(user)]
+        moved = self._users
+        if where is not None:
+            accepted = set(filter(where, self.users))
+            moved = [user for user in moved if user in accepted]
         if not moved:
             return
         state = THREAD.state
@@ -150,6 +154,11 @@ class Value(Generic[T_co]):
 
 
 read_directly(Value, "type", "op", "index", "name")
+
+
+def require_type(candidate: object) -> None:
+    if not isinstance(candidate, Type):
+        raise IRError(f"a value needs a type, but got {candidate!r}")
 
 
 def _replaced(values: tuple[Value, ...], old: Value, new: Value) -> tuple[Value, ...]:

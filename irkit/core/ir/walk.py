@@ -48,6 +48,23 @@ def _blocks_of(op: Op) -> list[Block]:
     return [block for region in op._regions for block in region.blocks]
 
 
+def is_around(moved: Op | Block, inner: Op | None, outer: Op | None) -> bool:
+    """Whether `inner` is or is in `moved`, which is directly in `outer`.
+
+    Both climb at one pace, so that a move nearby costs the same at any depth.
+    """
+    around_inner, around_moved = set(), set()
+    while inner is not None:
+        if inner is moved or inner._parent is moved:
+            return True
+        around_inner.add(inner)
+        around_moved.add(outer)
+        if inner in around_moved or outer in around_inner:
+            return False
+        inner, outer = inner.parent_op, outer.parent_op if outer else None
+    return False
+
+
 def walk_pre_order(roots: list[Op]) -> Iterator[Op]:
     stack = [iter(roots)]
     while stack:

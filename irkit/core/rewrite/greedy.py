@@ -9,6 +9,7 @@ from irkit.core.ir.changes import THREAD, Listener, revision
 from irkit.core.ir.erasure import ErasedOp, erase_all
 from irkit.core.ir.operation import Op
 from irkit.core.ir.region import Region
+from irkit.core.ir.value import Value
 from irkit.core.ir.walk import nested_ops
 from irkit.core.location import locate_function
 from irkit.core.rewrite.constant_pool import ConstantPools
@@ -252,6 +253,9 @@ class _Driver(Listener):
     def _conclude(self, op: Op, replacement: Replacement) -> bool:
         """Carry out what a pattern returned, and tell whether it has applied."""
         start = self.pattern_start
+        if isinstance(replacement, Value) and replacement._op is op:
+            # In a cycle, even `x + 0` is `x` by its own result.
+            replacement = None
         if replacement is not None and replacement is not op:
             self.rewriter.replace(op, replacement)
         elif replacement is None and self.changed_old_ir_in != start:

@@ -41,6 +41,8 @@ class Rewriter(Builder):
                 raise op.error("cannot be replaced by its own result")
             if new._op is op._previous and new._op is not None and old in new._op._operands:
                 raise op.error(f"cannot be replaced by '{new._op.name}', which uses its result")
+            if new._op is not None and new._op._parent is None:
+                Builder.before(op, location=op).insert(new._op)
         for listener in THREAD.state.listeners:
             listener.replacing(op, values)
         for old in results:

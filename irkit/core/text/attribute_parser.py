@@ -28,6 +28,7 @@ _TYPE_LIST = r"\([^()\n]{0,200}+\)"
 _closed_type = token(rf"({_SIMPLE_TYPE}|{_TYPE_LIST} -> (?:{_SIMPLE_TYPE}|{_TYPE_LIST}))(?!\s*<)")
 _prefixed_name = re.compile(f"[#!]({SUFFIX})").match
 _BODY_PIECE = re.compile(rf"{STRING}|->|[#!]{SUFFIX}|[<(\[{{}}\])>]|//[^\n]*")
+_is_named_body = re.compile(r"[A-Za-z][A-Za-z0-9_.]*(?:<[^<>]*>)?").fullmatch
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 
 UNREGISTERED_HINT = "load it, or allow unregistered dialects"
@@ -210,7 +211,10 @@ class AttributeParser(Scanner):
         return self.aliases[name]
 
     def _opaque(self, spelt: str, has_body: bool) -> Attribute:
-        text = f"{spelt}<{self.bracketed_text('<')}>" if has_body else spelt
+        body = self.bracketed_text("<") if has_body else None
+        text = spelt if body is None else f"{spelt}<{body}>"
+        if body and "." not in spelt and _is_named_body(body):
+            text = f"{spelt}.{body}"
         if spelt[0] == "!":
             return OpaqueType(text)
         return OpaqueAttr(text, self.type() if self.accept(":") else None)

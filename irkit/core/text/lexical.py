@@ -23,9 +23,10 @@ IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_$.]*"
 # What follows `%`, `^`, `#` or `!`.
 SUFFIX = r"(?:[0-9]+|[A-Za-z_$.-][A-Za-z0-9_$.-]*)"
 STRING = r'"(?:[^"\\\n\r\f\v]++|\\.)*+"'
-BLANK = r"[ \t\r\n]*+(?://[^\n]*+[ \t\r\n]*+)*+"
+BLANK = r"[ \t\r\n]*+(?://[^\n\r]*+[ \t\r\n]*+)*+"
 # After a `%`: the rest of the results that start the next op.
-RESULTS_AHEAD = r"[A-Za-z0-9_$.:%, \t-]*+="
+_RESULT = rf"{SUFFIX}[ \t]*+(?::[ \t]*+[0-9]++[ \t]*+)?"
+RESULTS_AHEAD = rf"{_RESULT}(?:,[ \t]*+%{_RESULT})*+="
 
 _is_identifier = re.compile(IDENTIFIER).fullmatch
 _NEEDS_ESCAPE = re.compile(r"[^ !#-\[\]-~]")

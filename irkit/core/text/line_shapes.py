@@ -76,7 +76,7 @@ class _Chunk:
     def __init__(self, text: str, start: int, known: _Shapes) -> None:
         self.end = text.rfind("\n", start, start + _CHUNK) + 1
         piece = text[start : max(self.end - 1, start)]
-        if not piece or _HOLE in piece:
+        if not piece or _HOLE in piece or piece.count("\r") > piece.count("\r\n") + 1:
             self.end = text.find("\n", start + _CHUNK * bool(piece)) + 1 or len(text) + 1
             piece = ""
         # With a `%` after it, a block's name is cut out too, and its `^` stays in the shape.

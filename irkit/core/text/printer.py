@@ -115,6 +115,8 @@ class Printer:
                     printed = function(op, self, texts)
                 except Exception:
                     name, printed = self._apply(forms[cls], op)
+                if type(printed) is not str:
+                    printed = "".join(map(str, printed))
                 write(
                     f"{indent}{defined} = {name}{printed}"
                     if defined
@@ -214,8 +216,7 @@ class Printer:
 def _written_form(op: Op, printer: Printer, names: object) -> Printed:
     if problem := op.declaration.verifier(op):
         raise IRError(problem)
-    printed = op.print_syntax(printer)
-    return printed if op._regions or type(printed) is str else "".join(map(str, printed))
+    return op.print_syntax(printer)
 
 
 def _generic_form(op: Op, printer: Printer, names: Any) -> Printed:

@@ -15,22 +15,22 @@ def _is_integer_like(type: Type) -> bool:
 
 
 IntegerLike = Annotated[
-    Type, TypeConstraint("a signless integer or index, or a vector of them", _is_integer_like)
+    Any, TypeConstraint("a signless integer or index, or a vector of them", _is_integer_like)
 ]
 FixedIntegerLike = Annotated[
-    Type,
+    Any,
     TypeConstraint(
         "a signless integer, or a vector of them", lambda type: is_signless(scalar_type(type))
     ),
 ]
 FloatLike = Annotated[
-    Type,
+    Any,
     TypeConstraint(
         "a float, or a vector of them", lambda type: isinstance(scalar_type(type), FloatType)
     ),
 ]
 BoolLike = Annotated[
-    Type, TypeConstraint("i1, or a vector of them", lambda type: scalar_type(type) is i1)
+    Any, TypeConstraint("i1, or a vector of them", lambda type: scalar_type(type) is i1)
 ]
 
 

@@ -63,16 +63,17 @@ def double(op: Mul) -> Replacement:
 
 
 @core.implements(ToLLVMType)
-def lower_mod(type: Mod, converter: core.TypeConverter) -> Type:
+def lower_mod(type: Mod) -> Type:
     return i64
 
 
 @core.implements(ToLLVMDialect)
-def lower_const(op: Const, rewriter: core.Rewriter, info: core.OperandsInfo) -> Replacement:
+def lower_const(op: Const) -> Replacement:
     return arith.Constant.build(op.evaluate(), i64)
 
 
 @core.implements(ToLLVMDialect)
 def lower_binary(op: Add | Mul, rewriter: core.Rewriter, info: core.OperandsInfo) -> Replacement:
-    exact = (arith.AddI if isinstance(op, Add) else arith.MulI)(info[op.lhs], info[op.rhs])
+    lhs, rhs = info[op.lhs], info[op.rhs]
+    exact = arith.AddI(lhs, rhs) if isinstance(op, Add) else arith.MulI(lhs, rhs)
     return arith.RemSI(exact, arith.Constant.build(op.result.type.modulus, i64))

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Self
 from irkit.core import (
     POISON,
     Attribute,
-    AttributeParser,
     ConstantLike,
     Dialect,
     Operand,
@@ -25,15 +24,8 @@ from irkit.dialects.meaning import IntPredicate as IntPredicate
 index = Dialect("index", constants=("arith", "ub"))
 
 
-class PredicateAttr(Attribute, dialect=index, name="cmp_predicate"):
+class PredicateAttr(Attribute, dialect=index, name="cmp_predicate", syntax=" {predicate}"):
     predicate: IntPredicate
-
-    @classmethod
-    def parse_syntax(cls, parser: AttributeParser) -> Self:
-        return cls(IntPredicate[parser.one_of(tuple(IntPredicate.__members__))])
-
-    def print_syntax(self) -> str:
-        return f" {self.predicate.name}"
 
 
 class Constant(ConstantLike, dialect=index, name="constant", syntax="{attrs} {value}"):

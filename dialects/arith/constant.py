@@ -12,7 +12,7 @@ from irkit.core import (
     Type,
     infer,
 )
-from irkit.core.builtin import IntegerType, OpaqueAttr, StringAttr, constant_attribute
+from irkit.core.builtin import IntegerAttr, IntegerType, OpaqueAttr, StringAttr, constant_attribute
 from irkit.dialects.arith.dialect import arith
 
 
@@ -45,7 +45,10 @@ class Constant(ConstantLike, dialect=arith, name="constant", syntax="{attrs} {va
             raise self.error(f"holds a number or elements, not {self.value}")
 
     def evaluate(self) -> Any:
-        constant = ConstantAttribute.of(self.value)
+        value = self.value
+        if type(value) is IntegerAttr:
+            return value.value
+        constant = ConstantAttribute.of(value)
         if constant is None:
             raise CannotEvaluate(f"{self.value} is stored, but not computed with")
         return constant.evaluate()

@@ -7,7 +7,7 @@ from irkit.core import Elementwise, Operand, Pure, Result, given
 from irkit.core.builtin import f32, scalar_type
 from irkit.dialects import meaning
 from irkit.dialects.arith.dialect import WithOptionalFastMath, WithRounding, arith
-from irkit.dialects.meaning.constraints import FloatLike
+from irkit.dialects.meaning.constraints import FloatLike, require_one_shape
 from irkit.dialects.meaning.rounding import round_in_mode
 
 _SMALLEST_SCALE_EXPONENT = -127
@@ -35,6 +35,9 @@ class ScalingCast(WithOptionalFastMath, Pure, Elementwise):
     @property
     def target(self) -> Any:
         return scalar_type(self.result.type)
+
+    def check(self) -> None:
+        require_one_shape(self)
 
 
 class ScalingExtF(

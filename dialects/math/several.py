@@ -8,7 +8,7 @@ from irkit.dialects import meaning
 from irkit.dialects.arith import WithFastMath
 from irkit.dialects.math.dialect import math
 from irkit.dialects.meaning import functions
-from irkit.dialects.meaning.constraints import FloatLike, IntegerLike, bool_like
+from irkit.dialects.meaning.constraints import FloatLike, IntegerLike, require_one_shape
 
 _FLAGS = "{? fastmath<{fastmath}>}"
 
@@ -53,8 +53,7 @@ class FPowI(
     result: Result[FloatLike] = infer("lhs")
 
     def check(self) -> None:
-        if bool_like(self.lhs.type) is not bool_like(self.rhs.type):
-            raise self.error("needs operands and results of one shape")
+        require_one_shape(self)
 
     def evaluate(self, lhs: float, rhs: int) -> Any:
         return meaning.unless_excluded(self, functions.integer_power(lhs, rhs), lhs)

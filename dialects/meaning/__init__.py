@@ -1,6 +1,7 @@
 """Base classes that say what arithmetic computes, once for arith, index and the LLVM dialect."""
 
 from irkit.dialects.meaning import equivalence as equivalence
+from irkit.dialects.meaning import functions as functions
 from irkit.dialects.meaning import patterns as patterns
 from irkit.dialects.meaning import ranges as ranges
 from irkit.dialects.meaning.bits import *

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from irkit.core import POISON, Elementwise, Operand, Poison, Pure, Result, given
 from irkit.core.builtin import scalar_type
-from irkit.dialects.meaning.constraints import FixedIntegerLike, FloatLike
+from irkit.dialects.meaning.constraints import FixedIntegerLike, FloatLike, require_one_shape
 from irkit.dialects.meaning.flags import Overflow, overflow_flags
 from irkit.dialects.meaning.floats import unless_excluded
 from irkit.dialects.meaning.rounding import round_in_mode
@@ -23,6 +23,9 @@ class Cast(Pure, Elementwise):
     @property
     def target(self) -> Any:
         return scalar_type(self.result.type)
+
+    def check(self) -> None:
+        require_one_shape(self)
 
 
 class Widening(Cast):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from irkit.core import Type, TypeConstraint
+from irkit.core import Op, Type, TypeConstraint
 from irkit.core.builtin import FloatType, IndexType, IntegerType, i1, scalar_type, with_scalar_type
 
 
@@ -36,3 +36,12 @@ BoolLike = Annotated[
 
 def bool_like(type: Type) -> Any:
     return with_scalar_type(type, i1)
+
+
+def require_one_shape(op: Op) -> None:
+    """For an op that, unlike other elementwise ones, spreads no scalar over the lanes."""
+    result = op.results[0].type
+    if scalar_type(result) is result:
+        return
+    if any(scalar_type(operand.type) is operand.type for operand in op.operands):
+        raise op.error("needs operands and results of one shape")

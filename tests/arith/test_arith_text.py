@@ -95,6 +95,8 @@ def test_the_llvm_intrinsics_round_trip(assert_mlir_round_trip):
         ("extui %i : i32 to index", "must be a signless integer"),
         ("truncf %h : f16 to bf16", "must narrow"),
         ("sitofp %v : vector<4xi32> to f32", "one shape"),
+        ("extsi %i : i32 to vector<4xi64>", "one shape"),
+        ("scaling_truncf %t, %s : tensor<?xf32>, f8E8M0FNU to tensor<?xf16>", "one shape"),
         ("bitcast %f : f32 to i64", "cannot cast f32 to i64"),
         ("bitcast %x : index to i64", "cannot cast index to i64"),
         ("index_cast %i : i32 to i64", "cannot cast i32 to i64"),

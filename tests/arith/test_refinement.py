@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+import re
 
 import pytest
 
@@ -176,6 +177,102 @@ def assert_refines(before, pipeline):
 )
 def test_canonicalize_refines(type, count):
     assert assert_refines(irkit.parse(programs(type, count)), "canonicalize") > count / 2
+
+
+# What random programs seldom hold. Each `(a|b)` is a choice, and every combination is tried.
+RARE_PROGRAMS = [
+    (
+        "%a: i3, %b: i3",
+        """%x = arith.(extsi|extui) %a : i3 to i5
+           %y = arith.(extsi|extui) %b : i3 to i5
+           %r = arith.(andi|ori|xori) %x, %y : i5""",
+    ),
+    (
+        "%a: i3, %b: i3",
+        """%x = arith.(extsi|extui) %a : i3 to i5
+           %y = arith.(extsi|extui) %b : i3 to i5
+           %r = arith.cmpi (eq|ne|slt|sge|ult|uge), %x, %y : i5""",
+    ),
+    (
+        "%a: i5",
+        """%x = arith.trunci %a overflow<(none|nsw|nuw)> : i5 to i3
+           %r = arith.trunci %x : i3 to i2""",
+    ),
+    (
+        "%a: i5",
+        """%x = arith.(extsi|extui) %a : i5 to i8
+           %r = arith.trunci %x : i8 to (i3|i5|i6)""",
+    ),
+    (
+        "%a: i3, %b: i3",
+        """%x = arith.muli %a, %b overflow<(none|nsw|nuw)> : i3
+           %r = arith.(divsi|divui|remsi|remui|ceildivsi|floordivsi) %x, %b : i3""",
+    ),
+    (
+        "%a: i3",
+        """%k = arith.constant (-1|2) : i3
+           %x = arith.xori %a, %k : i3
+           %r = arith.(andi|ori) (%x, %a|%a, %x) : i3""",
+    ),
+    (
+        "%a: i3, %b: i3",
+        """%c = arith.cmpi (eq|ne|ule), %a, %b : i3
+           %r = arith.select %c, (%a, %b|%b, %a) : i3""",
+    ),
+    (
+        "%c: i1, %a: i3, %b: i3",
+        """%true = arith.constant true
+           %not = arith.xori %c, %true : i1
+           %x = arith.select (%c|%not), %a, %b : i3
+           %r = arith.select %c, (%x, %a|%b, %x) : i3""",
+    ),
+    (
+        "%c: i1",
+        """%x = arith.constant (0|1|-1) : i3
+           %y = arith.constant (0|1|-1) : i3
+           %r = arith.select %c, %x, %y : i3""",
+    ),
+    (
+        "%c: i1",
+        """%x = arith.constant (true|false)
+           %y = arith.constant (true|false)
+           %r = arith.select %c, %x, %y : i1""",
+    ),
+    (
+        "%a: f16",
+        """%x = arith.extf %a : f16 to f64
+           %r = arith.truncf %x (upward|) : f64 to (bf16|f32|f16|f8E5M2)""",
+    ),
+]
+
+
+def combinations(template):
+    pieces = re.split(r"\((.*?)\)", template)
+    return map("".join, itertools.product(*(piece.split("|") for piece in pieces)))
+
+
+@pytest.mark.parametrize(("parameters", "template"), RARE_PROGRAMS)
+def test_canonicalize_refines_rare_programs(parameters, template):
+    functions = []
+    for number, body in enumerate(combinations(template)):
+        type = "i1" if "%r = arith.cmpi" in body else body.split()[-1]
+        signature = f"@f{number}({parameters}) -> {type}"
+        functions.append(f"func.func {signature} {{ {body}\nreturn %r : {type} }}")
+    assert assert_refines(irkit.parse("\n".join(functions)), "canonicalize") > 0
+
+
+def test_patterns_hold_where_an_index_has_32_bits():
+    # Compiled code cannot say where it is undefined, so these programs never are.
+    texts = (Program(seed, "index", poison=0).text(f"f{seed}", 3) for seed in range(400))
+    defined = [text for text in texts if not re.search(r"div|rem|sh[lr]|overflow", text)]
+    before = irkit.parse(f"module attributes {{irkit.index_width = 32}} {{ {''.join(defined)} }}")
+    after = before.clone()
+    irkit.PassManager.parse("canonicalize,reduce-strength").run(after)
+    old, new = (irkit.jit(each, opt_level=0) for each in (before, after))
+    inputs = {**INPUTS, "index": [0, 1, -1, 3, 2**31 - 1, -(2**31)]}
+    for name, function in functions_of(before).items():
+        for row in itertools.product(*(inputs[str(each.type)] for each in function.arguments)):
+            assert new[name](*row) == old[name](*row), f"for {row}\n{function}"
 
 
 @pytest.mark.parametrize("type", ["i3", "f16"])

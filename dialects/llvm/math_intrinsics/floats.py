@@ -6,7 +6,6 @@ from irkit.dialects.llvm.dialect import WithFastMath, llvm
 from irkit.dialects.llvm.intrinsics import Intrinsic
 from irkit.dialects.llvm.math_intrinsics.shapes import BinaryIntrinsic, UnaryIntrinsic, call_syntax
 from irkit.dialects.llvm.types import OnCompatibleTypes
-from irkit.dialects.meaning import functions
 
 
 class _Unary(UnaryIntrinsic, WithFastMath, meaning.FloatUnary):
@@ -30,163 +29,163 @@ class _MultiplyAdd(
 class FAbs(_Unary, dialect=llvm, name="intr.fabs"):
     """The magnitude."""
 
-    compute = functions.fabs
+    compute = meaning.functions.fabs
 
 
 class Ceil(_Unary, dialect=llvm, name="intr.ceil"):
     """Rounds up to a whole number."""
 
-    compute = functions.ceil
+    compute = meaning.functions.ceil
 
 
 class Floor(_Unary, dialect=llvm, name="intr.floor"):
     """Rounds down to a whole number."""
 
-    compute = functions.floor
+    compute = meaning.functions.floor
 
 
 class FTrunc(_Unary, dialect=llvm, name="intr.trunc"):
     """Rounds toward zero to a whole number."""
 
-    compute = functions.trunc
+    compute = meaning.functions.trunc
 
 
 class Round(_Unary, dialect=llvm, name="intr.round"):
     """The nearest whole number; a tie goes away from zero."""
 
-    compute = functions.round_away
+    compute = meaning.functions.round_away
 
 
 class RoundEven(_Unary, dialect=llvm, name="intr.roundeven"):
     """The nearest whole number; a tie goes to the even one."""
 
-    compute = functions.round_even
+    compute = meaning.functions.round_even
 
 
 class Rint(_Unary, dialect=llvm, name="intr.rint"):
     """As `roundeven`, in the default rounding mode."""
 
-    compute = functions.round_even
+    compute = meaning.functions.round_even
 
 
 class NearbyInt(_Unary, dialect=llvm, name="intr.nearbyint"):
     """As `rint`, without the inexact exception."""
 
-    compute = functions.round_even
+    compute = meaning.functions.round_even
 
 
 class Sqrt(_Unary, Costly, dialect=llvm, name="intr.sqrt"):
     """The square root."""
 
-    compute = functions.sqrt
+    compute = meaning.functions.sqrt
 
 
 class Exp(_Unary, Costly, dialect=llvm, name="intr.exp"):
     """e to the power of the operand."""
 
-    compute = functions.exp
+    compute = meaning.functions.exp
 
 
 class Exp2(_Unary, Costly, dialect=llvm, name="intr.exp2"):
     """2 to the power of the operand."""
 
-    compute = functions.exp2
+    compute = meaning.functions.exp2
 
 
 class Exp10(_Unary, Costly, dialect=llvm, name="intr.exp10"):
     """10 to the power of the operand."""
 
-    compute = functions.exp10
+    compute = meaning.functions.exp10
 
 
 class Log(_Unary, Costly, dialect=llvm, name="intr.log"):
     """The natural logarithm."""
 
-    compute = functions.log
+    compute = meaning.functions.log
 
 
 class Log2(_Unary, Costly, dialect=llvm, name="intr.log2"):
     """The logarithm to base 2."""
 
-    compute = functions.log2
+    compute = meaning.functions.log2
 
 
 class Log10(_Unary, Costly, dialect=llvm, name="intr.log10"):
     """The logarithm to base 10."""
 
-    compute = functions.log10
+    compute = meaning.functions.log10
 
 
 class Sin(_Unary, Costly, dialect=llvm, name="intr.sin"):
     """The sine."""
 
-    compute = functions.sin
+    compute = meaning.functions.sin
 
 
 class Cos(_Unary, Costly, dialect=llvm, name="intr.cos"):
     """The cosine."""
 
-    compute = functions.cos
+    compute = meaning.functions.cos
 
 
 class Tan(_Unary, Costly, dialect=llvm, name="intr.tan"):
     """The tangent."""
 
-    compute = functions.tan
+    compute = meaning.functions.tan
 
 
 class Asin(_Unary, Costly, dialect=llvm, name="intr.asin"):
     """The inverse sine."""
 
-    compute = functions.asin
+    compute = meaning.functions.asin
 
 
 class Acos(_Unary, Costly, dialect=llvm, name="intr.acos"):
     """The inverse cosine."""
 
-    compute = functions.acos
+    compute = meaning.functions.acos
 
 
 class Atan(_Unary, Costly, dialect=llvm, name="intr.atan"):
     """The inverse tangent."""
 
-    compute = functions.atan
+    compute = meaning.functions.atan
 
 
 class Sinh(_Unary, Costly, dialect=llvm, name="intr.sinh"):
     """The hyperbolic sine."""
 
-    compute = functions.sinh
+    compute = meaning.functions.sinh
 
 
 class Cosh(_Unary, Costly, dialect=llvm, name="intr.cosh"):
     """The hyperbolic cosine."""
 
-    compute = functions.cosh
+    compute = meaning.functions.cosh
 
 
 class Tanh(_Unary, Costly, dialect=llvm, name="intr.tanh"):
     """The hyperbolic tangent."""
 
-    compute = functions.tanh
+    compute = meaning.functions.tanh
 
 
 class Pow(_Binary, Costly, dialect=llvm, name="intr.pow"):
     """`lhs` to the power of `rhs`."""
 
-    compute = functions.power
+    compute = meaning.functions.power
 
 
 class Atan2(_Binary, Costly, dialect=llvm, name="intr.atan2"):
     """The angle of the point whose y is `lhs` and whose x is `rhs`."""
 
-    compute = functions.atan2
+    compute = meaning.functions.atan2
 
 
 class CopySign(_Binary, dialect=llvm, name="intr.copysign"):
     """The magnitude of `lhs` with the sign of `rhs`."""
 
-    compute = functions.copysign
+    compute = meaning.functions.copysign
 
 
 class Minimum(_Binary, meaning.Minimum, dialect=llvm, name="intr.minimum"):

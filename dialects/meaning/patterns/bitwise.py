@@ -5,6 +5,7 @@ from irkit.dialects.meaning.flags import IntPredicate
 from irkit.dialects.meaning.integers import And, CompareIntegers, Or, Xor
 from irkit.dialects.meaning.patterns.casts import unextended
 from irkit.dialects.meaning.patterns.matching import (
+    beside,
     build_like,
     constant_operand,
     has_constant,
@@ -40,7 +41,7 @@ def _mask_by_constant(op: And | Or, value: Value, number: int) -> Replacement:
     if number == (-1 if is_and else 0):
         return value
     if number == (0 if is_and else -1):
-        return number_like(number, value, op)
+        return beside(op, value)
     inner = constant_operand(value.op, type(op))
     if inner is None:
         return None

@@ -4,24 +4,25 @@ from irkit.core import Replacement, Value, canonical
 from irkit.core.builtin import IntegerType
 from irkit.dialects.meaning.integers import MaxSigned, MaxUnsigned, MinSigned, MinUnsigned
 from irkit.dialects.meaning.patterns.matching import (
+    beside,
     build_like,
     constant_operand,
     extremes,
     has_constant,
     least_width,
-    number_like,
     other_operand,
     with_constant,
 )
 
 Extremum = MinSigned | MaxSigned | MinUnsigned | MaxUnsigned
+_Signed = MinSigned | MaxSigned
 
 
 def _bound_by_constant(op: Extremum, value: Value, number: int) -> Replacement:
-    lowest, highest = extremes(op.scalar, signed=isinstance(op, MinSigned | MaxSigned))
+    lowest, highest = extremes(op.scalar, signed=isinstance(op, _Signed))
     if number in (lowest, highest):
         wins = (number == lowest) == isinstance(op, MinSigned | MinUnsigned)
-        return number_like(number, value, op) if wins else value
+        return beside(op, value) if wins else value
     inner = constant_operand(value.op, type(op))
     if inner is None:
         return None
@@ -31,7 +32,7 @@ def _bound_by_constant(op: Extremum, value: Value, number: int) -> Replacement:
         return None
     if op.evaluate(first, number) == first:
         return value
-    return build_like(op, type(op), base, number_like(number, base, op))
+    return build_like(op, type(op), base, beside(op, value))
 
 
 @canonical

@@ -16,7 +16,7 @@ from irkit.dialects.meaning.floats import (
     Negate,
     SubtractFloats,
 )
-from irkit.dialects.meaning.patterns.matching import has_constant, number_like, with_constant
+from irkit.dialects.meaning.patterns.matching import beside, has_constant, with_constant
 
 Extremum = Minimum | Maximum | MinimumNumber | MaximumNumber
 
@@ -56,7 +56,7 @@ def _scale_by_constant(
     if number != 0 or not isinstance(op, MultiplyFloats):
         return None
     may_vanish = (FastMath.nnan | FastMath.nsz) in fastmath_flags(op)
-    return number_like(number, value, op) if may_vanish else None
+    return beside(op, value) if may_vanish else None
 
 
 @canonical
@@ -76,7 +76,7 @@ def _bound_by_constant(op: Extremum, value: Value, number: float) -> Replacement
         if math.isnan(number):
             return value
         winner = -math.inf if isinstance(op, MinimumNumber) else math.inf
-        return number_like(number, value, op) if number == winner else None
+        return beside(op, value) if number == winner else None
     loser = math.inf if isinstance(op, Minimum) else -math.inf
     return value if number == loser else None
 

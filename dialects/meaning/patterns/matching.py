@@ -54,7 +54,7 @@ def is_constant(value: Value) -> bool:
 def with_constant(op: OpT, rule: Callable[[OpT, Value, Any], Replacement]) -> Replacement:
     """`rule(op, other, number)` for a constant on the right, where a commutative op puts it."""
     lhs, rhs = op.operands
-    is_reversed = not is_constant(rhs)
+    is_reversed = rhs.op is None or ConstantLike not in rhs.op.interfaces
     if is_reversed:
         lhs, rhs = rhs, lhs
     number = splat(rhs)
@@ -67,6 +67,12 @@ def with_constant(op: OpT, rule: Callable[[OpT, Value, Any], Replacement]) -> Re
         op.operands = (lhs, rhs)
         return op
     return replacement
+
+
+def beside(op: Op, value: Value) -> Value:
+    """The other operand of a binary op."""
+    lhs, rhs = op.operands
+    return rhs if lhs is value else lhs
 
 
 def constant_operand(op: Op | None, kind: type[Op]) -> tuple[Value, int] | None:

@@ -12,6 +12,7 @@ from irkit.dialects.meaning.integers import (
     Shift,
 )
 from irkit.dialects.meaning.patterns.matching import (
+    beside,
     build_like,
     constant_operand,
     has_constant,
@@ -26,7 +27,7 @@ from irkit.dialects.meaning.patterns.matching import (
 
 def _multiply_by_constant(op: Multiply, value: Value, number: int) -> Replacement:
     if number == 0:
-        return number_like(0, value, op)
+        return beside(op, value)
     if is_one(number, op.scalar):
         return value
     if inner := constant_operand(value.op, Multiply):

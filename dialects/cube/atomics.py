@@ -4,12 +4,14 @@ None of them lists its effects, so no pass removes, merges or hoists one, or mov
 """
 
 import enum
+import operator
+from collections.abc import Callable
 from typing import Annotated, Any
 
-from irkit.core import POISON, Attribute, Op, Operand, Result, infer, same_as
-from irkit.core.builtin import IntegralType
-from irkit.core.evaluation import as_pointer, normalize, stored
-from irkit.dialects.cube.dialect import FLOAT_TYPES, FP8_TYPES, cube
+from irkit.core import POISON, Attribute, Op, Operand, Result, Type, infer, same_as
+from irkit.core.builtin import FloatType, IntegralType
+from irkit.core.evaluation import as_pointer, normalize, stored, to_bits
+from irkit.dialects.cube.dialect import FLOAT_TYPES, FP8_TYPES, cube, extremum
 from irkit.dialects.cube.pointers import AnyPointer, pointee
 
 _ATOMIC_WIDTHS = (8, 16, 32, 64)
@@ -84,10 +86,85 @@ class AtomicFetchAdd(_Writing, dialect=cube, name="atomic_fetch_add"):
             raise self.error(f"cannot add {self.result.type}, which is only a storage format")
 
     def evaluate(self, pointer: Any, value: Any) -> Any:
+        return _update(Update.add, pointer, value, self.result.type)
+
+
+class Update(enum.Enum):
+    """`min` and `max` are unsigned on `ui` types. On floats any NaN wins, and -0 is below +0."""
+
+    add = "add"
+    sub = "sub"
+    min = "min"
+    max = "max"
+    and_ = "and"
+    or_ = "or"
+    xor = "xor"
+    exchange = "exchange"
+
+
+_UPDATES: dict[Update, Callable[[Any, Any], Any]] = {
+    Update.add: operator.add,
+    Update.sub: operator.sub,
+    Update.min: lambda old, value: extremum(min, old, value),
+    Update.max: lambda old, value: extremum(max, old, value),
+    Update.and_: operator.and_,
+    Update.or_: operator.or_,
+    Update.xor: operator.xor,
+    Update.exchange: lambda old, value: value,
+}
+
+
+class AtomicRMW(
+    _Writing,
+    dialect=cube,
+    name="atomic_rmw",
+    syntax="{kind} {ordering} {pointer}, {value} : {pointer.type}",
+):
+    """Updates a value in memory atomically, and gives what it was. Integers wrap."""
+
+    kind: Update
+    result: Result = infer("pointer", pointee)
+
+    def check(self) -> None:
         type = self.result.type
-        old = stored(type).load(as_pointer(pointer))
-        total = POISON if POISON in (old, value) else old + value
-        stored(type).store(pointer, normalize(total, type))
+        is_bitwise = self.kind in (Update.and_, Update.or_, Update.xor)
+        if is_bitwise and isinstance(type, FloatType):
+            raise self.error(f"takes integers for '{self.kind.value}', not {type}")
+        if type in FP8_TYPES and self.kind is not Update.exchange:
+            raise self.error(f"can only exchange {type}, which is a storage format")
+
+    def evaluate(self, pointer: Any, value: Any) -> Any:
+        return _update(self.kind, pointer, value, self.result.type)
+
+
+def _update(kind: Update, pointer: Any, value: Any, type: Type) -> Any:
+    old = stored(type).load(as_pointer(pointer))
+    is_poison = value is POISON or (old is POISON and kind is not Update.exchange)
+    new = POISON if is_poison else _UPDATES[kind](old, value)
+    stored(type).store(pointer, normalize(new, type))
+    return old
+
+
+class AtomicCompareExchange(
+    Atomic,
+    dialect=cube,
+    name="atomic_compare_exchange",
+    syntax="{ordering} {pointer}, {expected}, {value} : {pointer.type}",
+):
+    """Writes `value` if memory has the bits of `expected`, and gives what was there."""
+
+    expected: Operand = same_as("pointer", pointee)
+    value: Operand = same_as("pointer", pointee)
+    result: Result = infer("pointer", pointee)
+
+    def succeeds(self, old: Any, expected: Any) -> bool:
+        return to_bits(old, self.result.type) == to_bits(expected, self.result.type)
+
+    def evaluate(self, pointer: Any, expected: Any, value: Any) -> Any:
+        layout = stored(self.result.type)
+        old = layout.load(as_pointer(pointer))
+        if self.succeeds(old, expected):
+            layout.store(pointer, value)
         return old
 
 

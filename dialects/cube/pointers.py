@@ -12,11 +12,12 @@ from irkit.core import (
     Result,
     Type,
     TypeConstraint,
+    given,
     infer,
     same_as,
 )
 from irkit.core.builtin import Index
-from irkit.core.evaluation import POINTER_SIZE, Pointer, StoredType, as_pointer, stored
+from irkit.core.evaluation import POINTER_SIZE, Pointer, StoredType, as_pointer, machine, stored
 from irkit.dialects.cube.dialect import cube
 
 
@@ -88,3 +89,16 @@ class Store(
 
     def evaluate(self, pointer: Any, value: Any) -> None:
         stored(self.value.type).store(as_pointer(pointer), value)
+
+
+class Slot(MemoryEffects, dialect=cube, name="slot", syntax=": {result.type}"):
+    """Room for one value of the unit's own. `sroa` makes these, and `mem2reg` removes them."""
+
+    result: Result[AnyPointer] = given(alias="type")
+
+    def effects(self) -> list[Effect]:
+        return [Effect(EffectKind.ALLOCATE, self.result)]
+
+    def evaluate(self) -> Pointer:
+        size = stored(self.result.type.pointee).byte_size()
+        return machine().allocate(size, self, on_stack=True)

@@ -1,8 +1,7 @@
 """The builtin dialect: MLIR's builtin types and attributes, and the module."""
 
+from irkit.core.builtin.affine import AffineMapAttr, AffineSetAttr
 from irkit.core.builtin.attributes import (
-    AffineMapAttr,
-    AffineSetAttr,
     ArrayAttr,
     DictAttr,
     DistinctAttr,

@@ -1,7 +1,6 @@
 """The builtin attributes, apart from those that hold many elements."""
 
 import functools
-import re
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -152,75 +151,6 @@ class SymbolRefAttr(Attribute, dialect=builtin, name="symbol_ref"):
 
     def _spell(self) -> str:
         return "::".join(map(symbol_text, (self.root, *self.nested)))
-
-
-class AffineMapAttr(Attribute, dialect=builtin, name="affine_map"):
-    """An affine map, as the text between its angle brackets."""
-
-    body: str
-
-    @property
-    def rank(self) -> int:
-        return self.body.partition(")")[0].count("d")
-
-    @classmethod
-    def identity(cls, rank: int) -> Self:
-        dimensions = ", ".join(f"d{number}" for number in range(rank))
-        return cls(f"({dimensions}) -> ({dimensions})")
-
-    @classmethod
-    def canonical_parameters(cls, *parameters: Any) -> tuple[Any, ...]:
-        return (_canonical_affine(parameters[0], "->"),)
-
-    def _spell(self) -> str:
-        return f"affine_map<{self.body}>"
-
-
-class AffineSetAttr(Attribute, dialect=builtin, name="affine_set"):
-    body: str
-
-    @classmethod
-    def canonical_parameters(cls, *parameters: Any) -> tuple[Any, ...]:
-        return (_canonical_affine(parameters[0], ":"),)
-
-    def _spell(self) -> str:
-        return f"affine_set<{self.body}>"
-
-
-@functools.lru_cache(maxsize=256)
-def _canonical_affine(body: str, separator: str) -> str:
-    """`body` with MLIR's names for dimensions and symbols, and its spacing."""
-    parts = re.fullmatch(rf"\(([^()]*)\)(?:\[([^\[\]]*)\])?{separator}(\(.*\))", _squeeze(body))
-    if parts is None:
-        raise IRError(f"expected (dimensions)[symbols] {separator} (expressions), not '{body}'")
-    names = {
-        name: f"{letter}{number}"
-        for letter, declared in (("d", parts[1]), ("s", parts[2]))
-        for number, name in enumerate(declared.split(",") if declared else ())
-    }
-    declared = re.findall(r"[^,]+", f"{parts[1]},{parts[2] or ''}")
-    used = set(re.findall(r"(?<![\w$.])[A-Za-z_][\w$.]*", parts[3])) - {
-        "mod",
-        "floordiv",
-        "ceildiv",
-    }
-    if len(declared) != len(names) or not used <= names.keys():
-        raise IRError(f"'{body}' must declare each name that it uses, and each only once")
-    spelled: list[str] = []
-    follows_operand = False
-    for token in re.findall(r"[\w$.]+|[<>=]=|\S", f"({parts[1]})[{parts[2] or ''}]{parts[3]}"):
-        binary = follows_operand and token not in ",)](["
-        if binary and (token in names or token[0].isdigit()):
-            raise IRError(f"expected an operator before '{token}' in '{body}'")
-        spelled.append(
-            f" {token} " if binary else ", " if token == "," else names.get(token, token)
-        )
-        follows_operand = not binary and token not in ",([-"
-    return "".join(spelled).replace("](", f"] {separator} (", 1).replace("[]", "", 1)
-
-
-def _squeeze(text: str) -> str:
-    return re.sub(r" ?([^\w$. ]) ?", r"\1", " ".join(text.split()))
 
 
 class DistinctAttr(Attribute, dialect=builtin, name="distinct"):

@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import attrs
 
-from irkit.core.builtin.attributes import AffineMapAttr, IntegerAttr
+from irkit.core.builtin.affine import AffineMapAttr
+from irkit.core.builtin.attributes import IntegerAttr
 from irkit.core.builtin.dialect import builtin
 from irkit.core.builtin.types import (
     ComplexType,

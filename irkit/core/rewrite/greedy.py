@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from irkit.core.analysis.order import reverse_post_order
 from irkit.core.errors import IRError
 from irkit.core.interfaces.effects import MemoryEffects, NoEffects, RecursiveEffects, Removability
 from irkit.core.interfaces.evaluation import ConstantLike
@@ -9,7 +10,6 @@ from irkit.core.ir.changes import THREAD, Listener, revision
 from irkit.core.ir.erasure import ErasedOp, erase_all
 from irkit.core.ir.operation import Op
 from irkit.core.ir.region import Region
-from irkit.core.ir.value import Value
 from irkit.core.ir.walk import nested_ops
 from irkit.core.location import locate_function
 from irkit.core.rewrite.constant_pool import ConstantPools
@@ -66,6 +66,22 @@ def apply_patterns(
     return revision() != start
 
 
+def _uses_itself(op: Op) -> bool:
+    """As it can in a graph region, where even a right pattern would replace it by itself."""
+    return any(operand._op is op for operand in op._operands)
+
+
+def _unreachable_ops(holders: list[Op]) -> set[Op]:
+    """Patterns are spared these: in dead code, an op may be computed from its own result."""
+    found: set[Op] = set()
+    for holder in holders:
+        for region in holder._regions if holder not in found else ():
+            if region._first is not region._last:
+                for block in set(region.blocks).difference(reverse_post_order(region)):
+                    found.update(block.walk())
+    return found
+
+
 class _Driver(Listener):
     def __init__(
         self,
@@ -86,6 +102,9 @@ class _Driver(Listener):
         self.worklist.reverse()
         self.holders = dict.fromkeys(holders)
         self.queued = {root, *self.worklist}
+        if unreachable := _unreachable_ops(holders):
+            # They count as queued for good, so that nothing pushes them.
+            self.worklist = [op for op in self.worklist if op not in unreachable]
         # Ops that changed after their visit, with how many levels of users must hear of it.
         self.stale: dict[Op, int] = {}
         default_limit = _SPARE_REWRITES + _REWRITES_PER_OP * len(self.worklist)
@@ -253,8 +272,7 @@ class _Driver(Listener):
     def _conclude(self, op: Op, replacement: Replacement) -> bool:
         """Carry out what a pattern returned, and tell whether it has applied."""
         start = self.pattern_start
-        if isinstance(replacement, Value) and replacement._op is op:
-            # In a cycle, even `x + 0` is `x` by its own result.
+        if replacement is not None and not op.erased and _uses_itself(op):
             replacement = None
         if replacement is not None and replacement is not op:
             self.rewriter.replace(op, replacement)

@@ -27,7 +27,7 @@ _SIMPLE_TYPE = r"!?[A-Za-z_][\w$.-]*+(?:<(?:[^<>\n]|<[^<>\n]{0,80}+>){0,120}+>)?
 _TYPE_LIST = r"\([^()\n]{0,200}+\)"
 _closed_type = token(rf"({_SIMPLE_TYPE}|{_TYPE_LIST} -> (?:{_SIMPLE_TYPE}|{_TYPE_LIST}))(?!\s*<)")
 _prefixed_name = re.compile(f"[#!]({SUFFIX})").match
-_BODY_PIECE = re.compile(rf"{STRING}|->|[#!]{SUFFIX}|[<(\[{{}}\])>]|//[^\n]*")
+_BODY_PIECE = re.compile(rf"{STRING}|->|[#!]{SUFFIX}|[<(\[{{}}\])>]|//[^\n]*|\"")
 _is_named_body = re.compile(r"[A-Za-z][A-Za-z0-9_.]*(?:<[^<>]*>)?").fullmatch
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 
@@ -234,6 +234,8 @@ class AttributeParser(Scanner):
             found = piece[0]
             if comparisons and len(closers) > 1 and found in "<>":
                 continue
+            if found == '"':
+                raise self.error("the string is not closed on its line", piece.start())
             if found in self.aliases and not self.text.startswith("<", piece.end()):
                 pieces += (self.text[copied : piece.start()], str(self.aliases[found]))
                 copied = piece.end()

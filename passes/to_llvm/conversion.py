@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from collections.abc import Callable
 
 from irkit.core import Dialect, DialectConversion, Module, Op, Pass, SymbolTable, define_pass
 from irkit.dialects import llvm
@@ -51,6 +52,13 @@ def require_module(root: Op, name: str) -> None:
         )
 
 
+def lower_where(root: Op, is_chosen: Callable[[Op], bool]) -> None:
+    """Lower the chosen ops, and all that their lowerings build."""
+    load_lowerings()
+    others = {op for op in root.walk() if not is_chosen(op)}
+    to_llvm.apply_partial(root, only=lambda op: op not in others)
+
+
 def lowering_pass(name: str, dialect: Dialect, module: str, *, whole_module: bool = False) -> Pass:
     """Define the pass that lowers `dialect`. `module` is the caller's `__name__`.
 
@@ -60,9 +68,7 @@ def lowering_pass(name: str, dialect: Dialect, module: str, *, whole_module: boo
     def lower(root: Op) -> None:
         if whole_module:
             require_module(root, name)
-        load_lowerings()
-        others = {op for op in root.walk() if op.dialect is not dialect}
-        to_llvm.apply_partial(root, only=lambda op: op not in others)
+        lower_where(root, lambda op: op.dialect is dialect)
 
     lower.__module__ = module
     lower.__doc__ = f"Lowers the {dialect.name} dialect to the LLVM dialect."

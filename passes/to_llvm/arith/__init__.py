@@ -6,7 +6,7 @@ from irkit.passes.to_llvm.arith import casts as casts
 from irkit.passes.to_llvm.arith import constants as constants
 from irkit.passes.to_llvm.arith import floats as floats
 from irkit.passes.to_llvm.arith import integers as integers
-from irkit.passes.to_llvm.arith.lowering import lower_where
+from irkit.passes.to_llvm.conversion import lower_where
 
 
 @define_pass()

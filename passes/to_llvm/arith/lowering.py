@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from irkit.core import Converted, DialectConversionRewriter, Op, OperandsInfo, Value, attach
 from irkit.core.ir.interface import subject_classes
 from irkit.dialects import llvm
-from irkit.passes.to_llvm.conversion import load_lowerings, to_llvm
 from irkit.passes.to_llvm.interfaces import ToLLVMDialect
 
 F = TypeVar("F", bound=Callable[..., Converted | None])
@@ -35,13 +34,6 @@ def lowers_numbers(function: F) -> F:
     """`attach_lowering`, for the classes that annotate the first parameter."""
     attach_lowering(function, subject_classes(function))
     return function
-
-
-def lower_where(root: Op, is_chosen: Callable[[Op], bool]) -> None:
-    """Lower the chosen ops, and all that their lowerings build."""
-    load_lowerings()
-    others = {op for op in root.walk() if not is_chosen(op)}
-    to_llvm.apply_partial(root, only=lambda op: op not in others)
 
 
 def counterpart(op: Op, table: dict[type, Any]) -> Any:

@@ -2,7 +2,7 @@
 
 from irkit.core import Op, define_pass
 from irkit.dialects import math
-from irkit.passes.to_llvm.arith.lowering import lower_where
+from irkit.passes.to_llvm.conversion import lower_where
 from irkit.passes.to_llvm.math import floats as floats
 from irkit.passes.to_llvm.math import integers as integers
 from irkit.passes.to_llvm.math.library import WithoutIntrinsic

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from irkit.core import (
+    IRError,
     Op,
     Replacement,
     Rewriter,
@@ -20,7 +21,7 @@ from irkit.dialects.memref.dialect import may_be_equal
 from irkit.dialects.memref.metadata import Dim, Rank
 from irkit.dialects.memref.mixed import dynamic_entries, merged, static_entries
 from irkit.dialects.memref.reshapes import CollapseShape, ExpandShape
-from irkit.dialects.memref.subview import SubView, slice_problem
+from irkit.dialects.memref.subview import SubView
 from irkit.dialects.memref.views import View
 
 
@@ -151,12 +152,16 @@ def constant_allocation_sizes(op: AllocLike) -> Replacement:
 
 @canonical
 def constant_slice_entries(op: SubView) -> Replacement:
-    source: Any = op.source.type
-    offsets, sizes, strides = lists = [_folded(each) for each in op.lists(*op.operands[1:])]
+    offsets, sizes, strides = [_folded(each) for each in op.lists(*op.operands[1:])]
     remaining = dynamic_entries([*offsets, *sizes, *strides])
-    if len(remaining) == len(op.operands) - 1 or slice_problem(source, lists):
+    if len(remaining) == len(op.operands) - 1:
         return None
     view = SubView.build(op.source, offsets, sizes, strides, op.kept_axes())
+    try:
+        view.check()
+    except IRError:
+        # As constants, the entries are out of bounds or leave unclear which axes are kept.
+        return None
     view.attributes = op.attributes
     return _in_place_of(op, view.result)
 

@@ -1,6 +1,7 @@
 """Slices."""
 
 import functools
+from collections import Counter
 from collections.abc import Sequence
 from typing import Self, TypeAlias
 
@@ -28,17 +29,19 @@ def _sliced_type(source: MemRefType, static: _StaticLists, axes: Sequence[int]) 
 def _kept_axes(
     source: MemRefType, static: _StaticLists, result: MemRefType
 ) -> Sequence[int] | None:
-    """None if the slice does not have the type `result`. Of equal axes, the last are kept."""
+    """None if the slice does not have the type `result`.
+
+    As in MLIR, of the axes of size 1 that have one stride, it is the first that are left out.
+    """
     full, reduced = _sliced(source, static), Geometry.of(result)
-    unmatched = list(zip(reduced.sizes, reduced.strides, strict=True))
+    spare = Counter(full.strides) - Counter(reduced.strides)
     kept = []
-    for axis in reversed(range(source.rank)):
-        if unmatched and unmatched[-1] == (full.sizes[axis], full.strides[axis]):
-            unmatched.pop()
+    for axis, (size, stride) in enumerate(zip(full.sizes, full.strides, strict=True)):
+        if size == 1 and spare[stride]:
+            spare[stride] -= 1
+        else:
             kept.append(axis)
-        elif full.sizes[axis] != 1:
-            return None
-    return None if unmatched or reduced.offset != full.offset else tuple(reversed(kept))
+    return tuple(kept) if full.with_axes(kept) == reduced else None
 
 
 class SubView(StridedView, dialect=memref, name="subview"):
@@ -90,8 +93,13 @@ class SubView(StridedView, dialect=memref, name="subview"):
         source = ranked(self, self.source)
         self.require_lists(source.rank, source.rank)
         self.kept_axes()
-        if problem := slice_problem(source, self.lists(*self.operands[1:])):
-            raise self.error(problem)
+        slices = zip(source.shape, *self.lists(*[DYNAMIC] * len(self.operands)), strict=True)
+        for axis, (limit, start, size, step) in enumerate(slices):
+            for reached in (start, start + (size + -1) * step):
+                if limit is not None and reached is not DYNAMIC and reached >= limit:
+                    raise self.error(
+                        f"reaches index {reached} on axis {axis}, whose size is {limit}"
+                    )
 
     @classmethod
     def parse_syntax(cls, parser: Parser) -> Self:
@@ -104,13 +112,3 @@ class SubView(StridedView, dialect=memref, name="subview"):
     def print_syntax(self, printer: Printer) -> str:
         lists = [mixed_text(printer, entries) for entries in self.lists(*self.operands[1:])]
         return f" {printer.names[self.source]}{' '.join(lists)}{self.print_ending(printer)}"
-
-
-def slice_problem(source: MemRefType, lists: Sequence[Mixed]) -> str | None:
-    """How the static entries of a slice run past the end of `source`, if they do."""
-    numbers = [as_numbers(static_entries(entries)) for entries in lists]
-    for axis, (limit, start, size, step) in enumerate(zip(source.shape, *numbers, strict=True)):
-        for reached in (start, start + (size + -1) * step):
-            if limit is not None and reached is not DYNAMIC and reached >= limit:
-                return f"reaches index {reached} on axis {axis}, whose size is {limit}"
-    return None

@@ -71,6 +71,16 @@ func.func @constants_out_of_range(%a: memref<4xi32>) -> (memref<?xi32>, memref<2
   return %new, %view : memref<?xi32>, memref<2xi32, strided<[1], offset: ?>>
 }
 
+// With a static 1 for its first size too, MLIR would take the first axis for the one left out.
+// CHECK-LABEL: @unclear_axes
+// CHECK: [%c1, 2, 1]
+func.func @unclear_axes(%a: memref<?x2x?xi8, strided<[?, 12, ?]>>) -> memref<?x2xi8, strided<[?, 12]>> {
+  %c1 = arith.constant 1 : index
+  %view = memref.subview %a[0, 0, 0] [%c1, 2, 1] [1, 1, 1]
+      : memref<?x2x?xi8, strided<[?, 12, ?]>> to memref<?x2xi8, strided<[?, 12]>>
+  return %view : memref<?x2xi8, strided<[?, 12]>>
+}
+
 // CHECK-LABEL: @never_read
 // CHECK-NEXT: return
 func.func @never_read(%a: memref<4xi32>, %i: index, %x: i32) {

@@ -41,8 +41,9 @@ class Chain:
         steps = [self.random.choice([1, 1, 2]) for _ in starts]
         sliced = self.array[tuple(slice(a, None, b) for a, b in zip(starts, steps, strict=True))]
         sizes = self.entries(sliced.shape)
-        kept = [axis for axis, size in enumerate(sizes) if size != 1 or self.random.random() < 0.3]
-        kept = kept or [0]
+        every = range(len(sizes))
+        # mlir-opt can crash on a slice that leaves out only some of its axes of size 1.
+        kept = self.random.choice([every, [axis for axis in every if sizes[axis] != 1]]) or every
         view = memref.SubView.build(
             self.value, self.entries(starts), sizes, self.entries(steps), kept
         )
@@ -78,7 +79,8 @@ class Chain:
             axis
             for axis in range(len(shape) - 1)
             # NumPy gives an axis of size 1 any stride, so that says nothing about the memref.
-            if shape[axis + 1] > 1 and strides[axis] == strides[axis + 1] * shape[axis + 1]
+            if 1 not in shape[axis : axis + 2]
+            and strides[axis] == strides[axis + 1] * shape[axis + 1]
         ]
         if not mergeable:
             return

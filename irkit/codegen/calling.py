@@ -6,8 +6,15 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from irkit.codegen.frames import Frame
-from irkit.core import IRError, Type, TypeConverter
-from irkit.core.builtin import FunctionType, IndexType, VectorType, is_number_type, scalar_type
+from irkit.core import IRError, Type, TypeConverter, nested_attributes
+from irkit.core.builtin import (
+    FunctionType,
+    IndexType,
+    VectorType,
+    index,
+    is_number_type,
+    scalar_type,
+)
 from irkit.core.evaluation import HostType
 from irkit.core.interpret import host
 from irkit.dialects import llvm
@@ -46,11 +53,19 @@ def _host_type(type: Type, converter: TypeConverter) -> HostType:
     if isinstance(type, VectorType) and not is_number_type(type.element_type):
         raise IRError(f"a {type} cannot pass between Python and native code")
     if found := HostType.of(type):
+        _require_wide_elements(type, converter)
         return found
     lowered = _lowered_once(type, converter)
     if len(lowered) == 1:
         return _host_type(lowered[0], converter)
     return _Several(_passings(lowered, converter))  # type: ignore[return-value]
+
+
+def _require_wide_elements(type: Type, converter: TypeConverter) -> None:
+    """Indices in an array from Python have 64 bits, and would be read as halves."""
+    width = converter.target.index_width
+    if width != 64 and scalar_type(type) is not index and index in nested_attributes([type]):
+        raise IRError(f"a {type} cannot pass to or from Python where an index has {width} bits")
 
 
 class _Several(NamedTuple):

@@ -128,3 +128,10 @@ def test_the_interpreter_takes_any_rank_for_an_unranked_memref():
     same = irkit.interpret(irkit.parse(identity("memref<*xi32>"))).same
     for array in grid().T, grid()[1, ::2]:
         assert np.array_equal(same(array), array)
+
+
+@pytest.mark.parametrize("type", ["memref<?xindex>", "!cube.ptr<index>"])
+def test_an_array_of_indices_is_refused_where_they_are_narrow(type):
+    text = f"module attributes {{irkit.index_width = 32}} {{ {identity(type)} }}"
+    with pytest.raises(irkit.IRError, match="where an index has 32 bits"):
+        irkit.jit(irkit.parse(text)).same(np.arange(4))

@@ -37,8 +37,12 @@ def _byte_size(op: Alloca) -> int | None:
     return None if count is None else count * stored(op.element_type).byte_size()
 
 
+def _integer(value: int, type: IntegerType) -> Value:
+    return Constant.build(value, type).result
+
+
 def _build_slot(op: Alloca, type: Type) -> Value:
-    count = op.count if _constant_count(op) == 1 else Constant.build(1, i32)
+    count = op.count if _constant_count(op) == 1 else _integer(1, i32)
     return Alloca(count, type, op.result.type).result
 
 
@@ -97,7 +101,7 @@ def _build_copy(op: Store, load: Op, *, may_overlap: bool) -> Op | None:
     ):
         return None
     copy = Memmove if may_overlap else Memcpy
-    return copy(op.address, load.address, Constant.build(stored(type).byte_size(), i64))
+    return copy(op.address, load.address, _integer(stored(type).byte_size(), i64))
 
 
 attach(

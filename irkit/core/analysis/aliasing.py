@@ -101,7 +101,9 @@ class Aliasing:
             kind = EffectKind.WRITE if PlainStore in op.interfaces else EffectKind.READ
             return kind in kinds and self.alias(accessed, place) is not Alias.NO
         effects = own_effects(op)
-        pointers = [None] if effects is None else [e.value for e in effects if e.kind in kinds]
+        pointers: list[Value | None] = [None]
+        if effects is not None:
+            pointers = [effect.value for effect in effects if effect.kind in kinds]
         if None in pointers:
             if not self.is_private(place.pointer):
                 return True

@@ -1,7 +1,8 @@
 """Statements that compute on scalars, or lane by lane on vectors."""
 
 from generator.body import listed
-from generator.operands import comparison, condition, converted, operand, without_nan
+from generator.operands import below, comparison, condition, converted, operand, without_nan
+from generator.structured import guarded
 from generator.types import F16, INDEX, integer, random_number
 
 _TOTAL = ("addi", "subi", "muli", "andi", "ori", "xori", "minsi", "maxsi", "minui", "maxui")
@@ -52,20 +53,14 @@ def _is_safe_divisor(body, divisor):
 
 
 def _guarded_division(body, type):
-    """Only the branch keeps it defined, so it must not be speculated."""
     if type.width < 5 or type.lanes:
         return
-    dividend, divisor = operand(body, type), operand(body, type)
-    result = body.fresh(type)
-    body.assign([result], f"scf.if {_is_safe_divisor(body, divisor)} -> ({type}) {{")
-    with body.scope():
-        quotient = body.binary("arith." + body.random.choice(_DIVISIONS), dividend, divisor)
-        body.leave(f"scf.yield {quotient} : {type}")
-    body.write("} else {")
-    with body.scope():
-        body.leave(f"scf.yield {dividend} : {type}")
-    body.write("}")
-    body.offer(result)
+    name = "arith." + body.random.choice(_DIVISIONS)
+    dividend = operand(body, type)
+    divisor = body.binary("arith.subi", below(body, 4, type, constants=0.2), 1)
+    is_safe = _is_safe_divisor(body, divisor)
+    for _ in range(body.random.randint(1, 2)):
+        guarded(body, is_safe, f"{name} {dividend}, {divisor} : {type}", otherwise=dividend)
 
 
 def _shift(body, type):
@@ -162,7 +157,7 @@ _INTEGER_STATEMENTS = {
     **_ANY_STATEMENTS,
     _total: 14,
     _division: 4,
-    _guarded_division: 1,
+    _guarded_division: 2,
     _shift: 3,
     _without_overflow: 1,
     _extended: 1,

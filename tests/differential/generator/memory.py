@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from generator.body import listed, types_of
 from generator.operands import below, condition, operand, outcome
+from generator.structured import guarded
 from generator.types import I32, INDEX, MACHINE_INTEGERS, MemRef, any_row
 from generator.vectors import first_lanes, mask
 
@@ -25,7 +26,7 @@ def memory_statement(body):
         body.offer(view)
         targets += [view, view]
     statements = {**_READING, **_WRITING} if body.may_write else _READING
-    for access in body.random.choices(list(statements), statements.values(), k=len(targets) + 1):
+    for access in body.random.choices(list(statements), statements.values(), k=len(targets)):
         access(body, body.random.choice(targets))
 
 
@@ -134,6 +135,29 @@ def contents(body, buffer):
 def _store(body, buffer):
     value = operand(body, buffer.type.element)
     body.write(f"memref.store {value}, {_any_place(body, buffer)} : {buffer.type}")
+
+
+def _revisit(body, buffer):
+    """Two accesses to one place, with something between them that may write there."""
+    element, place = buffer.type.element, f"{_any_place(body, buffer)} : {buffer.type}"
+    if body.chance(0.5):
+        body.define(f"memref.load {place}", element)
+    else:
+        body.write(f"memref.store {operand(body, element)}, {place}")
+    if body.chance(0.3):
+        body.statements(1)
+    else:
+        alias = body.choose(lambda type: is_memref(type) and type.element == element)
+        body.random.choice((_store, _store, _atomic, _vector_access))(body, alias)
+    body.define(f"memref.load {place}", element)
+
+
+def _guarded_load(body, buffer):
+    if len(buffer.type.shape) == 1:
+        position = below(body, 12, constants=0.3)
+        in_bounds = body.compare("ult", position, _size(body, buffer, 0))
+        text = f"memref.load {buffer}[{position}] : {buffer.type}"
+        guarded(body, in_bounds, text, otherwise=operand(body, buffer.type.element))
 
 
 def _move(body, buffer):
@@ -245,5 +269,5 @@ def _vector_access(body, buffer):
         body.define(f"{text} into {vector}", vector)
 
 
-_READING = {load: 7, _vector_access: 8}
-_WRITING = {_store: 8, _move: 2, _atomic: 1}
+_READING = {load: 6, _guarded_load: 1, _vector_access: 8}
+_WRITING = {_store: 6, _revisit: 4, _move: 2, _atomic: 1}

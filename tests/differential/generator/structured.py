@@ -54,6 +54,29 @@ def conditional(body):
     body.offer(*results)
 
 
+def guarded(body, is_defined, text, otherwise):
+    """An op that only a branch, or a loop of no trips, keeps from being undefined."""
+    type = otherwise.type
+    result = body.fresh(type)
+    is_loop = body.chance(0.5)
+    if is_loop:
+        zero, one = body.constant(0, INDEX), body.constant(1, INDEX)
+        trips = body.select(is_defined, body.constant(2, INDEX), zero)
+        head = f"scf.for {body.fresh(INDEX)} = {zero} to {trips} step {one}"
+        head += f" iter_args({body.fresh(type)} = {otherwise})"
+    else:
+        head = f"scf.if {is_defined}"
+    body.assign([result], f"{head} -> ({type}) {{")
+    with body.scope():
+        body.leave(f"scf.yield {body.temporary(text, type)} : {type}")
+    if not is_loop:
+        body.write("} else {")
+        with body.scope():
+            body.leave(f"scf.yield {otherwise} : {type}")
+    body.write("}")
+    body.offer(result)
+
+
 def index_switch(body):
     results = body.fresh_all(random_types(body))
     arrow = f" -> {types_of(results)}" if results else ""

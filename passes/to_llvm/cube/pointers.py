@@ -9,7 +9,7 @@ from irkit.core import (
     Value,
     implements,
 )
-from irkit.core.builtin import scalar_type
+from irkit.core.builtin import i32, scalar_type
 from irkit.core.evaluation import stored
 from irkit.dialects import cube, llvm
 from irkit.passes.to_llvm.interfaces import ToLLVMDialect, ToLLVMType
@@ -53,3 +53,10 @@ def lower_store(
     pointer = operands_info[op.pointer]
     alignment = scalar_alignment(pointer, rewriter, operands_info)
     return llvm.Store(operands_info[op.value], pointer, alignment=alignment)
+
+
+@implements(ToLLVMDialect)
+def lower_slot(
+    op: cube.Slot, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
+) -> Converted:
+    return llvm.Alloca(llvm.Constant.build(1, i32), rewriter.convert_type(op.result.type.pointee))

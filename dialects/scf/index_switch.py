@@ -40,7 +40,8 @@ class IndexSwitch(Conditional, RegionBranch, RecursiveEffects, dialect=scf, name
     cases: tuple[int, ...]
     outputs: Results = given(alias="types", default=())
     default_region: Region = region(terminator=Yield)
-    case_regions: tuple[Region, ...] = region(terminator=Yield)
+    # MLIR lets text leave out the terminator of the default region alone.
+    case_regions: tuple[Region, ...] = region(single_block=True)
 
     @classmethod
     def build(cls, selector: ValueLike, cases: Sequence[int], types: Sequence[Type] = ()) -> Self:
@@ -55,6 +56,8 @@ class IndexSwitch(Conditional, RegionBranch, RecursiveEffects, dialect=scf, name
         if len(self.cases) != len(self.case_regions):
             counts = f"{len(self.case_regions)} case regions, but {len(self.cases)} case values"
             raise self.error(f"has {counts}")
+        if not all(isinstance(held.entry.last, Yield) for held in self.case_regions):
+            raise self.error("needs 'scf.yield' at the end of each case")
         for case, count in Counter(self.cases).items():
             if index.normalize(case) != case:
                 raise self.error(f"has the case {case}, which does not fit in an index")

@@ -4,9 +4,10 @@ The first kind are the trivial phis of Braun et al., "Simple and Efficient Const
 Single Assignment Form", 2013.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+import functools
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from irkit.core import Block, Branch, Op, Value
+from irkit.core import Block, Branch, Op, Value, erase_all, is_foldable
 
 Incoming = dict[Value, list[Value]]
 
@@ -21,9 +22,12 @@ def simplify_arguments(blocks: Sequence[Block]) -> None:
         for argument in copies.originals:
             argument.replace_uses(copies.resolve(argument))
         incoming = _incoming_values(blocks)
-    dead = _dead_arguments(incoming)
-    stop_passing_to(dead)
-    erase_values(dead)
+    dead = _dead_cycles(incoming)
+    arguments = [value for value in dead if value.op is None]
+    if arguments:
+        stop_passing_to(arguments)
+        erase_all([value.op for value in dead if value.op])
+        erase_values(arguments)
 
 
 def has_known_inputs(block: Block) -> bool:
@@ -114,17 +118,64 @@ class Copies:
         return value
 
 
-def _dead_arguments(incoming: Incoming) -> list[Value]:
-    other_uses = {argument: argument.use_count for argument in incoming}
-    for values in incoming.values():
-        for value in values:
-            if value in other_uses:
-                other_uses[value] -= 1
-    pending = [argument for argument, count in other_uses.items() if count]
-    live = set(pending)
-    while pending:
-        for value in incoming[pending.pop()]:
-            if value in incoming and value not in live:
-                live.add(value)
-                pending.append(value)
-    return [argument for argument in incoming if argument not in live]
+class _Usefulness:
+    """Which values feed something with an effect. A search ends at the first such use."""
+
+    def __init__(self, incoming: Incoming) -> None:
+        self.live: set[Value] = set()
+        self.dead: dict[Value, None] = {}
+        self._passed_to: dict[Value, list[Value]] = {}
+        self._is_foldable = functools.cache(is_foldable)
+        for argument, values in incoming.items():
+            for value in values:
+                self._passed_to.setdefault(value, []).append(argument)
+
+    def settle(self, start: Value) -> None:
+        if start in self.live or start in self.dead:
+            return
+        feeders: dict[Value, list[Value]] = {start: []}
+        path = [(start, self._fed_by(start))]
+        while path and not self._extend(path, feeders):
+            pass
+        # What was left behind is live only if it leads back to the path.
+        pending = [value for value, _ in path]
+        while pending:
+            value = pending.pop()
+            if value in feeders:
+                self.live.add(value)
+                pending += feeders.pop(value)
+        self.dead.update(dict.fromkeys(feeders))
+
+    def _extend(self, path: list[tuple[Value, Iterator[Value | None]]], feeders: Incoming) -> bool:
+        """Take one step of the search, and tell whether the path has reached an effect."""
+        value, onward = path[-1]
+        for fed in onward:
+            if fed is None or fed in self.live:
+                return True
+            if fed in feeders:
+                feeders[fed].append(value)
+            elif fed not in self.dead:
+                feeders[fed] = [value]
+                path.append((fed, self._fed_by(fed)))
+                return False
+        path.pop()
+        return False
+
+    def _fed_by(self, value: Value) -> Iterator[Value | None]:
+        """The arguments and results that `value` feeds; None for any other use."""
+        arguments = self._passed_to.get(value, ())
+        results = []
+        other_uses = value.use_count - len(arguments)
+        for user in value.users if other_uses else ():
+            if self._is_foldable(type(user)) and len(user.results) == 1:
+                results.append(user.results[0])
+                other_uses -= user.operands.count(value)
+        return iter([None] if other_uses else [*arguments, *results])
+
+
+def _dead_cycles(incoming: Incoming) -> list[Value]:
+    """The arguments, and the results computed from them, that feed nothing but each other."""
+    usefulness = _Usefulness(incoming)
+    for argument in reversed(incoming):
+        usefulness.settle(argument)
+    return list(usefulness.dead)

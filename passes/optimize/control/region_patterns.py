@@ -1,11 +1,8 @@
 """Canonical patterns for structured loops and conditionals."""
 
-import itertools
-
 from irkit.core import (
     ConstantLike,
     Op,
-    Region,
     RegionBranch,
     Replacement,
     Value,
@@ -16,10 +13,8 @@ from irkit.core.interfaces.loops import CountedLoop, LoopLike
 from irkit.passes.optimize.control.arithmetic import build_selects, can_select, replace_by_constant
 from irkit.passes.optimize.control.tracing import replay, trace
 
-# How far to look for uses of a condition, so that many conditionals on one take linear time.
 _MOST_USERS = 16
 _DEEPEST_USER = 16
-_MOST_OPS = 64
 
 
 @canonical
@@ -47,6 +42,32 @@ def skip_loop_with_equal_bounds(op: CountedLoop) -> Replacement:
 
 
 @canonical
+def propagate_condition_into_arms(op: IfLike) -> Replacement:
+    condition = _tested_value(op)
+    if condition.use_count == 1 or _is_constant(condition):
+        return None
+    # Were every conditional to look at all of many users, that would be quadratic.
+    for user in condition.users if condition.use_count <= _MOST_USERS else [op]:
+        known = _outcome_around(user, condition)
+        if known is not None:
+            replace_by_constant(condition, known, [user], op)
+    return None
+
+
+def _outcome_around(op: Op, condition: Value) -> bool | None:
+    """What `condition` is at `op`, if a conditional not far around it has tested it."""
+    for _ in range(_DEEPEST_USER):
+        holder = op.parent_op
+        if holder is None or op.parent is condition.block:
+            return None
+        conditional = IfLike.of(holder)
+        if conditional and conditional.tested_value() is condition:
+            return op.parent_region is holder.regions[0]
+        op = holder
+    return None
+
+
+@canonical
 def select_results_from_outside(op: IfLike) -> Replacement:
     """A result that neither arm computes needs no branch."""
     if not op.results:
@@ -67,30 +88,3 @@ def _tested_value(op: Op) -> Value:
     conditional = IfLike.of(op)
     assert conditional is not None
     return conditional.tested_value()
-
-
-@canonical
-def propagate_condition_into_arms(op: IfLike) -> Replacement:
-    condition = _tested_value(op)
-    if condition.use_count == 1 or _is_constant(condition):
-        return None
-    for region, known in zip(op.regions, (1, 0), strict=False):
-        replace_by_constant(condition, known, _users_inside(condition, region), op)
-    return None
-
-
-def _users_inside(value: Value, region: Region) -> list[Op]:
-    if value.use_count > _MOST_USERS:
-        return [op for op in itertools.islice(region.walk(), _MOST_OPS) if value in op.operands]
-    return [user for user in value.users if _is_shallowly_inside(user, region)]
-
-
-def _is_shallowly_inside(op: Op, region: Region) -> bool:
-    for _ in range(_DEEPEST_USER):
-        around = op.parent_region
-        if around is region:
-            return True
-        if around is None or around.parent is None or around.parent is region.parent:
-            return False
-        op = around.parent
-    return False

@@ -6,6 +6,7 @@ from typing import Any
 from irkit.core import Block, Builder, Folder, Region
 from irkit.core.analysis.loops import LoopNest, NaturalLoop
 from irkit.passes.optimize.cfg_edits import erase_unreachable_blocks
+from irkit.passes.optimize.control.arithmetic import replace_by_constant
 from irkit.passes.optimize.control.cfg_loops import redirect
 from irkit.passes.optimize.control.known import plain_branch
 from irkit.passes.optimize.unroll.closing import close_loop
@@ -93,9 +94,18 @@ def _peel(loop: NaturalLoop, trips: list[Trip]) -> None:
         copies = _copy(blocks, header)
         redirect(previous, old_target, copies[header])
         previous, old_target = [copies[block] for block in blocks], copies[header]
-        for block, taken in trip.items():
+        _use_constants(copies[header], trip.arguments)
+        for block, taken in trip.taken.items():
             if taken is not None and len(block.successors) > 1:
                 _jump_to_successor(copies[block], taken)
+
+
+def _use_constants(block: Block, constants: Sequence[int | None]) -> None:
+    """The loops inside the copy may then have known bounds."""
+    with Builder.at_start(block, location=block.terminator):
+        for argument, constant in zip(block.arguments, constants, strict=True):
+            if constant is not None:
+                replace_by_constant(argument, constant, argument.users, block.terminator)
 
 
 def _jump_to_successor(block: Block, number: int) -> None:

@@ -1,13 +1,20 @@
 """Running a natural loop on what is constant, to find out whether it must end soon."""
 
+from typing import NamedTuple
+
 from irkit.core import Block, Branch, Folder
 from irkit.core.analysis.loops import NaturalLoop
 from irkit.passes.optimize.control.cfg_loops import agreed, initial_arguments
 from irkit.passes.optimize.control.known import KnownIntegers
 
-# Each block that a trip may run, and the successor that it takes if that is known.
-Trip = dict[Block, int | None]
 _Arrivals = dict[Block, list[list[int | None]]]
+
+
+class Trip(NamedTuple):
+    """What is known of the header's arguments, and of where each block that may run goes."""
+
+    arguments: list[int | None]
+    taken: dict[Block, int | None]
 
 
 def simulate(loop: NaturalLoop, most_trips: int, folder: Folder) -> list[Trip] | None:
@@ -19,14 +26,14 @@ def simulate(loop: NaturalLoop, most_trips: int, folder: Folder) -> list[Trip] |
     for _ in range(most_trips):
         arrivals: _Arrivals = {loop.header: [arguments]}
         known = KnownIntegers(folder)
-        trip: Trip = {}
+        trip = Trip(arguments, {})
         for block in blocks:
             if block in arrivals:
                 passed = agreed(arrivals.pop(block))
                 known.run(block, [None] * len(passed) if block in inner_headers else passed)
-                trip[block] = _leave(block, known, arrivals)
+                trip.taken[block] = _leave(block, known, arrivals)
         # A cycle with several entries may lead back to a block that was passed over.
-        if any(block in arrivals and block not in trip for block in inner_headers):
+        if any(block in arrivals and block not in trip.taken for block in inner_headers):
             return None
         trips.append(trip)
         if loop.header not in arrivals:

@@ -1,0 +1,3 @@
+"""Kernels written in Python."""
+
+from irkit.kernel.language import *

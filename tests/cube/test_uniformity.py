@@ -2,9 +2,9 @@ import pytest
 
 import irkit
 from irkit.dialects import cube, scf
-from irkit.dialects.cube.uniformity import UNIFORM, Uniformity
+from irkit.dialects.cube.uniformity import Uniformity
 
-VARYING, UNKNOWN = "varying", None
+VARYING = "varying"
 PRELUDE = """
   %u = cube.builtin unit_pos
   %x = cube.builtin unit_pos_x
@@ -39,9 +39,9 @@ def named(kernel):
 
 def strides(body, names, cube_dim=(256, 1, 1), span=None):
     kernel = kernel_of(body, cube_dim)
-    uniformity, values = Uniformity(kernel, span), named(kernel)
+    uniformity, values = Uniformity(kernel), named(kernel)
     shapes = [uniformity[values[name]] for name in names.split()]
-    return [shape.stride if shape.is_linear else VARYING for shape in shapes]
+    return [shape.stride if shape.span >= (span or kernel.unit_count) else VARYING for shape in shapes]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def strides(body, names, cube_dim=(256, 1, 1), span=None):
         ((16, 16, 1), 16, [1, 1, 0, 0]),
         ((16, 16, 1), 32, [1, VARYING, VARYING, 0]),
         ((24, 2, 2), 16, [1, VARYING, VARYING, 0]),
-        ((24, 2, 2), 24, [1, 1, 0, 0]),
+        ((24, 2, 2), 8, [1, 1, 0, 0]),
         ((1, 64, 1), 32, [1, 0, 1, 0]),
     ],
 )
@@ -72,7 +72,7 @@ def test_linear_arithmetic():
       %either = arith.select %flag, %u, %tripled : i64
       %mixed = arith.select %few, %c0, %c1 : i64"""
     names = "tripled down flat scaled shifted square either mixed"
-    assert strides(body, names) == [3, -3, 0, UNKNOWN, 32, VARYING, UNKNOWN, VARYING]
+    assert strides(body, names) == [3, -3, 0, VARYING, 32, VARYING, VARYING, VARYING]
 
 
 def test_planes_of_an_aligned_position():
@@ -113,7 +113,7 @@ def test_memory():
       %private = cube.load %first : !cube.ptr<i64>
       %ticket = cube.atomic_rmw add monotonic %corner, %c1 : !cube.ptr<i64>"""
     names = "along across same each private ticket"
-    assert strides(body, names) == [1, UNKNOWN, 0, VARYING, VARYING, VARYING]
+    assert strides(body, names) == [1, VARYING, 0, VARYING, VARYING, VARYING]
 
 
 LOOP = """
@@ -143,7 +143,7 @@ def test_variation_goes_round_a_while_loop():
     kernel = kernel_of(body)
     barrier = next(op for op in kernel.walk() if isinstance(op, cube.Sync))
     assert Uniformity(kernel).is_divergent(barrier)
-    assert not Uniformity(kernel, seeds={named(kernel)["few"]: UNIFORM}).is_divergent(barrier)
+    assert not Uniformity(kernel).is_divergent(barrier, span=1)
 
 
 def test_units_that_left_do_not_make_the_rest_divergent():

@@ -1,147 +1,147 @@
-"""The fixed point of shapes over structured control flow."""
+"""Which values the units of a cube have in common, and where they may go different ways.
 
+A fact holds among the units that run a definition together, in the same trip of each loop, and
+supposes that the kernel has no data race. Units that have stopped do not count.
+"""
+
+from abc import abstractmethod
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from irkit.core import Op, RegionBranch, Terminator, Value
+from irkit.core import NoEffects, Op, OpInterface, RegionBranch, Value, region_edges
 from irkit.core.interfaces.loops import CountedLoop
-from irkit.core.interfaces.regions import RegionEdge, region_edges
-from irkit.dialects.cube.kernels import MOST_UNITS, Kernel, enclosing_kernel
+from irkit.dialects.cube.buffers import Shared
+from irkit.dialects.cube.kernels import MOST_UNITS, Kernel
+from irkit.dialects.cube.planes import PLANE_DIM, PlaneBallot, PlaneReduce, PlaneVote
 from irkit.dialects.cube.pointers import Load
-from irkit.dialects.cube.uniformity.rules import Rules
-from irkit.dialects.cube.uniformity.shape import UNIFORM, VARYING, Shape
+from irkit.dialects.cube.positions import Builtin, BuiltinName
+from irkit.dialects.cube.uniformity.rules import computed_shape
+from irkit.dialects.cube.uniformity.shape import UNIFORM, UNIT_POS, VARYING, Shape
+
+
+class KnownShape(OpInterface):
+    """An op that states the shape of its results."""
+
+    @abstractmethod
+    def result_shape(self, operands: Sequence[Shape]) -> Shape: ...
 
 
 class Uniformity:
-    """`uniformity[value]` is the value's shape in each aligned run of `span` consecutive units.
+    """The `Shape` of each value in a kernel. A `span` that is left out is the whole cube."""
 
-    The span is the whole cube by default, 32 for a plane, and the cube's x size for a row. A shape
-    holds among the units that run the definition together: those that are live, took the same
-    branches, and are in the same trip of each loop. Kernels are taken to be free of races.
-    `seeds` gives shapes that are known otherwise; other values from outside `root` vary.
-    """
-
-    def __init__(
-        self, root: Op, span: int | None = None, *, seeds: Mapping[Value, Shape] | None = None
-    ) -> None:
-        kernel = root if isinstance(root, Kernel) else enclosing_kernel(root)
-        units = kernel.unit_count if kernel else MOST_UNITS
-        self._rules = Rules(min(span or units, units), kernel.cube_dim if kernel else None)
-        self._seeds = dict(seeds or {})
-        self._shapes = dict(self._seeds)
-        self._diverging: set[Op] = set()
-        self._root = root
-        ops = _outer_first(root)
-        self._inside = set(ops)
-        self._pending = deque(ops)
-        self._queued = set(ops)
+    def __init__(self, kernel: Kernel) -> None:
+        self._kernel = kernel
+        self._shapes: dict[Value, Shape] = dict.fromkeys(kernel.arguments, UNIFORM)
+        # Nothing is known of a kernel with branches between blocks.
+        ops = list(kernel.body.walk())
         self._has_branches = any(op.successors for op in ops)
-        self._start(ops)
+        if self._has_branches:
+            ops.clear()
+        self._pending = deque(ops)
+        self._is_pending = set(ops)
         while self._pending:
             op = self._pending.popleft()
-            self._queued.remove(op)
+            self._is_pending.remove(op)
             self._visit(op)
-        self._divergent = self._find_divergent(ops)
 
     def __getitem__(self, value: Value) -> Shape:
         return self._shapes.get(value, VARYING)
 
-    def diverges(self, op: Op) -> bool:
-        """Whether units that enter `op` together may take different ways through its regions."""
-        return op in self._diverging
+    def is_uniform(self, value: Value, span: int = MOST_UNITS) -> bool:
+        return self[value].uniform_span >= min(span, self._kernel.unit_count)
 
-    def is_divergent(self, op: Op) -> bool:
-        """Whether some live units of a run may reach `op` while others do not."""
-        return op in self._divergent
+    def diverges(self, op: Op, span: int = MOST_UNITS) -> bool:
+        """Whether the units of one run may take different ways through the regions of `op`."""
+        if self._has_branches or RegionBranch not in op.interfaces:
+            return True
+        return not all(self.is_uniform(value, span) for value in _deciding_values(op))
 
-    def _start(self, ops: Sequence[Op]) -> None:
-        """Give a shape to each value that no visit will give one to."""
-        if isinstance(self._root, Kernel):
-            self._update(self._root.arguments, UNIFORM)
-        for op in ops:
-            outside = [value for value in op.operands if not self._is_inside(value)]
-            self._update(outside, VARYING)
-            if not op.regions:
-                continue
-            has_branches = any(len(region.blocks) > 1 for region in op.regions)
-            if has_branches or (RegionBranch not in op.interfaces and not isinstance(op, Kernel)):
-                self._diverging.add(op)
-            if not isinstance(op, Kernel) or has_branches:
-                self._update(_without_edge(op), VARYING)
+    def is_divergent(self, op: Op, span: int = MOST_UNITS) -> bool:
+        """Whether only some units of one run may reach `op`."""
+        for holder in op.ancestors():
+            if holder is self._kernel:
+                break
+            if self.diverges(holder, span):
+                return True
+        return self._has_branches
 
-    def _is_inside(self, value: Value) -> bool:
-        return (value.op or (value.block and value.block.parent_op)) in self._inside
-
-    def _update(self, values: Sequence[Value], shape: Shape) -> None:
-        for value in values:
-            old = self._shapes.get(value)
-            new = shape if old is None else old.join(shape)
-            if new == old or value in self._seeds:
-                continue
-            self._shapes[value] = new
-            for user in value.users:
-                self._enqueue(user.parent_op if Terminator in user.interfaces else user)
-
-    def _enqueue(self, op: Op | None) -> None:
-        if op is not None and op in self._inside and op not in self._queued:
-            self._queued.add(op)
-            self._pending.append(op)
+    def _learn(self, value: Value, shape: Shape) -> None:
+        old = self._shapes.get(value)
+        # Only where paths meet can an earlier fact still hold for some of them.
+        is_junction = value.op is None or bool(value.op.regions)
+        new = old.join(shape) if old and is_junction else shape
+        if new == old:
+            return
+        self._shapes[value] = new
+        for user in value.users:
+            affected = user.parent_op if user.next is None else user
+            if affected and affected is not self._kernel and affected not in self._is_pending:
+                self._is_pending.add(affected)
+                self._pending.append(affected)
 
     def _visit(self, op: Op) -> None:
         if op.regions:
-            self._visit_holder(op)
-        elif isinstance(op, Load) and self._has_branches:
-            # Units may leave a cycle of blocks in different trips, with what each loaded last.
-            self._update(op.results, VARYING)
+            self._visit_regions(op)
         elif op.results and all(operand in self._shapes for operand in op.operands):
-            operands = [self._shapes[operand] for operand in op.operands]
-            self._update(op.results, self._rules.result_shape(op, operands))
+            shape = self._result_shape(op, [self._shapes[operand] for operand in op.operands])
+            for result in op.results:
+                self._learn(result, shape)
 
-    def _visit_holder(self, op: Op) -> None:
-        edges = list(region_edges(op))
-        deciding = [value for edge in edges for value in _deciding_operands(edge)]
-        if not all(self._shapes.get(value, UNIFORM).is_uniform for value in deciding):
-            self._diverging.add(op)
-        if op in self._diverging:
-            self._update(op.results, VARYING)
-        for edge in edges:
-            for operand, receiver in zip(edge.operands, edge.inputs, strict=True):
-                if operand in self._shapes:
-                    self._update([receiver], self._shapes[operand])
+    def _result_shape(self, op: Op, operands: list[Shape]) -> Shape:
+        if known := KnownShape.of(op):
+            return known.result_shape(operands)
+        match op:
+            case Builtin():
+                return self._builtin_shape(op.which)
+            case Shared():
+                return UNIFORM
+            case Load():
+                return Shape(operands[0].uniform_span)
+            case PlaneReduce() | PlaneVote() | PlaneBallot():
+                return Shape(PLANE_DIM)
+        return computed_shape(op, operands) if NoEffects in op.interfaces else VARYING
+
+    def _builtin_shape(self, which: BuiltinName) -> Shape:
+        width, height, _ = self._kernel.cube_dim
+        if which.quantity == "unit_pos" and which.axis is not None:
+            size = self._kernel.cube_dim[which.axis]
+            if size in (1, self._kernel.unit_count):
+                return UNIFORM if size == 1 else UNIT_POS
+        match which:
+            case BuiltinName.unit_pos:
+                return UNIT_POS
+            case BuiltinName.unit_pos_x:
+                return UNIT_POS.remainder(width)
+            case BuiltinName.unit_pos_y:
+                return UNIT_POS.quotient(width)
+            case BuiltinName.unit_pos_z:
+                return UNIT_POS.quotient(width * height)
+        return UNIFORM
+
+    def _visit_regions(self, op: Op) -> None:
+        if RegionBranch not in op.interfaces:
+            arguments = [a for held in op.regions for block in held for a in block.arguments]
+            for value in (*arguments, *op.results):
+                self._learn(value, VARYING)
+            return
         if loop := CountedLoop.of(op):
-            bounds = loop.bounds()
-            lower, step = self._shapes.get(bounds.lower), self._shapes.get(bounds.step)
+            lower, step = map(self._shapes.get, (loop.bounds().lower, loop.bounds().step))
             if lower and step:
-                self._update(op.regions[0].entry.arguments[:1], lower.plus(step.scaled(None)))
-
-    def _find_divergent(self, ops: Sequence[Op]) -> set[Op]:
-        divergent: set[Op] = set()
-        for op in ops:
-            if op.parent_op in self._diverging or op.parent_op in divergent:
-                divergent.add(op)
-        return divergent
-
-
-def _outer_first(root: Op) -> list[Op]:
-    ops, pending = [], [root]
-    while pending:
-        op = pending.pop()
-        ops.append(op)
-        blocks = [block for region in op.regions for block in region.blocks]
-        pending += reversed([inner for block in blocks for inner in block.ops])
-    return ops
+                steps = step.within(step.uniform_span)
+                self._learn(op.regions[0].entry.arguments[0], lower.plus(steps))
+        deciding = [self._shapes.get(value, UNIFORM) for value in _deciding_values(op)]
+        together = min((shape.uniform_span for shape in deciding), default=MOST_UNITS)
+        for edge in region_edges(op):
+            for operand, receiver in zip(edge.operands, edge.inputs, strict=False):
+                if shape := self._shapes.get(operand):
+                    self._learn(receiver, shape if edge.target else shape.within(together))
 
 
-def _deciding_operands(edge: RegionEdge) -> Sequence[Value]:
-    """The operands of the edge's source that come before those that it passes on."""
-    operands = edge.source.operands
-    return operands[: len(operands) - len(edge.operands)]
-
-
-def _without_edge(op: Op) -> list[Value]:
-    """The arguments in the regions of `op` whose values come from nowhere that is known."""
-    known = {value for edge in region_edges(op) for value in edge.inputs}
-    if CountedLoop in op.interfaces or isinstance(op, Kernel):
-        known.update(op.regions[0].entry.arguments)
-    blocks = [block for region in op.regions for block in region.blocks]
-    return [value for block in blocks for value in block.arguments if value not in known]
+def _deciding_values(op: Op) -> list[Value]:
+    """The operands of an op and of its terminators that come before those which they pass on."""
+    passed = {edge.source: len(edge.operands) for edge in region_edges(op)}
+    return [
+        value
+        for source, count in passed.items()
+        for value in source.operands[: len(source.operands) - count]
+    ]

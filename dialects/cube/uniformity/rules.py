@@ -1,179 +1,110 @@
-"""The shape of an op's results, from the shapes of its operands."""
+"""The shape of what an op computes, from the shapes of its operands."""
 
 import math
 from collections.abc import Sequence
 
-import attrs
-
-from irkit.core import NoEffects, Op, Value, constant_value
-from irkit.core.builtin import IntegralType, i1
-from irkit.dialects import cube, meaning
+from irkit.core import Op, Value, constant_value
+from irkit.core.builtin import IntegralType
+from irkit.dialects import meaning
+from irkit.dialects.cube.casts import Cast
+from irkit.dialects.cube.kernels import MOST_UNITS
+from irkit.dialects.cube.pointers import Offset
 from irkit.dialects.cube.strides import static_stride
-from irkit.dialects.cube.uniformity.shape import (
-    LARGEST_ALIGNMENT,
-    UNIFORM,
-    VARYING,
-    Shape,
-    alignment_of,
-)
+from irkit.dialects.cube.uniformity.shape import Shape, alignment
+from irkit.dialects.cube.views import Address
+from irkit.dialects.meaning import IntPredicate
 
-_INTEGER_CASTS = (meaning.IntegerCast, meaning.FromSigned, meaning.FromUnsigned, cube.Cast)
-_BELOW = ("slt", "ult", "sge", "uge")
-_UP_TO = ("sle", "ule", "sgt", "ugt")
+_BELOW = (IntPredicate.slt, IntPredicate.ult, IntPredicate.sge, IntPredicate.uge)
+_ABOVE = (IntPredicate.sgt, IntPredicate.ugt, IntPredicate.sle, IntPredicate.ule)
 
 
-@attrs.frozen
-class Rules:
-    """For each aligned run of `span` consecutive units. Without a kernel, `cube_dim` is None."""
+def _integer(value: Value) -> int | None:
+    number = constant_value(value)
+    return number if isinstance(number, int) else None
 
-    span: int
-    cube_dim: tuple[int, ...] | None
 
-    def result_shape(self, op: Op, operands: Sequence[Shape]) -> Shape:
-        """For an op without regions. All of its results have this shape."""
-        match op:
-            case cube.Builtin():
-                return self._builtin(op.which)
-            case cube.Shared():
-                return UNIFORM
-            case cube.Load():
-                return UNIFORM if operands[0].is_uniform else VARYING
-            case cube.PlaneReduce() | cube.PlaneVote() | cube.PlaneBallot():
-                return UNIFORM if self._lies_within(cube.PLANE_DIM) else VARYING
-            case cube.Offset():
-                return operands[0].plus(operands[1])
-            case cube.Address():
-                return _address(op, *operands)
-            case meaning.Select() if operands[0].is_uniform:
-                return operands[1].join(operands[2])
-        if NoEffects not in op.interfaces:
-            return VARYING
-        type = op.results[0].type
-        if isinstance(type, IntegralType) and (shape := self._integer(op, operands)):
-            return _wrapped(shape, type)
-        return UNIFORM if all(operand.is_uniform for operand in operands) else VARYING
+def computed_shape(op: Op, operands: Sequence[Shape]) -> Shape:
+    """The shape of what an op without effects computes."""
+    same_inputs = Shape(min((each.uniform_span for each in operands), default=MOST_UNITS))
+    if len(op.results) != 1:
+        return same_inputs
+    if (number := _integer(op.results[0])) is not None:
+        return Shape(MOST_UNITS, 0, alignment(number))
+    type = op.results[0].type
+    if isinstance(op, meaning.Select):
+        return operands[1].join(operands[2]).within(operands[0].uniform_span)
+    if isinstance(op, Offset):
+        return operands[0].plus(operands[1])
+    if isinstance(op, Address):
+        return _address_shape(op, *operands)
+    if not all(isinstance(each.type, IntegralType) for each in (*op.operands, *op.results)):
+        return same_inputs
+    if isinstance(op, meaning.CompareIntegers):
+        return Shape(max(same_inputs.span, _comparison_span(op, *operands)))
+    found = _arithmetic_shape(op, operands) if type.bit_width > 1 else None
+    return found if found and found.span >= same_inputs.span else same_inputs
 
-    def _lies_within(self, group: int) -> bool:
-        """Whether no run reaches from one group of that many consecutive units into the next."""
-        has_one_group = self.cube_dim is not None and math.prod(self.cube_dim) <= group
-        return has_one_group or group % self.span == 0
 
-    def _builtin(self, which: cube.BuiltinName) -> Shape:
-        if which.quantity != "unit_pos":
-            return UNIFORM
-        if self.cube_dim is None:
-            return Shape(1, alignment_of(self.span)) if which.axis is None else VARYING
-        inner, size = 1, math.prod(self.cube_dim)
-        if which.axis is not None:
-            inner, size = math.prod(self.cube_dim[: which.axis]), self.cube_dim[which.axis]
-        if size == 1 or self._lies_within(inner):
-            return UNIFORM
-        if inner > 1 or not self._lies_within(size):
-            return VARYING
-        return Shape(1, LARGEST_ALIGNMENT if size <= self.span else alignment_of(self.span))
-
-    def _integer(self, op: Op, operands: Sequence[Shape]) -> Shape | None:
-        """None where nothing is particular to the op."""
-        if (constant := _constant(op.results[0])) is not None:
-            return Shape(0, alignment_of(constant))
-        if isinstance(op, _INTEGER_CASTS):
-            return self._cast(op, operands[0])
-        if isinstance(op, meaning.CompareIntegers):
-            return self._comparison(op, *operands)
-        if isinstance(op, meaning.IntegerBinary):
-            return _linear_arithmetic(op, *operands) or self._by_power_of_two(op, operands[0])
+def _arithmetic_shape(op: Op, operands: Sequence[Shape]) -> Shape | None:
+    if isinstance(op, meaning.IntegerCast | meaning.FromSigned | meaning.FromUnsigned | Cast):
+        width = op.operand.type.bit_width
+        widens = op.result.type.bit_width > width
+        return operands[0].unbroken(1 << (width - 1)) if widens else operands[0]
+    if not isinstance(op, meaning.IntegerBinary):
         return None
-
-    def _cast(self, op: Op, operand: Shape) -> Shape | None:
-        source, target = op.operands[0].type, op.results[0].type
-        if not isinstance(source, IntegralType) or i1 in (source, target):
-            return None
-        is_widening = target.bit_width > source.bit_width
-        if not is_widening:
-            return operand
-        # The narrow value may wrap in the middle of the run, where the wide one would not.
-        half = 1 << (source.bit_width - 1)
-        if operand.is_uniform or operand.stays_in_block(half, self.span):
-            return attrs.evolve(operand, alignment=min(operand.alignment, half))
+    first, second = operands
+    if isinstance(op, meaning.Add):
+        return first.plus(second)
+    if isinstance(op, meaning.Subtract):
+        return first.plus(second.times(-1))
+    if (number := _integer(op.rhs)) is not None:
+        return _shape_with_constant(op, first, number)
+    if not isinstance(op, meaning.Multiply):
         return None
-
-    def _comparison(self, op: meaning.CompareIntegers, lhs: Shape, rhs: Shape) -> Shape | None:
-        """All of a run is on one side of a limit that is aligned as the run is."""
-        limit = _constant(op.rhs)
-        if op.predicate.name in _BELOW and rhs.is_uniform:
-            block = rhs.alignment
-        elif op.predicate.name in _UP_TO and limit is not None:
-            block = alignment_of(limit + 1)
-        else:
-            return None
-        block = min(block, 1 << (op.lhs.type.bit_width - 1)) if lhs.stride == 1 else 0
-        return UNIFORM if lhs.stays_in_block(block, self.span) else None
-
-    def _by_power_of_two(self, op: meaning.IntegerBinary, lhs: Shape) -> Shape | None:
-        """A plane's position and a lane are such a quotient and remainder of the unit's."""
-        size = _block_size(op)
-        if size is None or not lhs.stays_in_block(size, self.span):
-            return None
-        if isinstance(op, meaning.And | meaning.RemainderUnsigned | meaning.RemainderSigned):
-            return Shape(1, min(lhs.alignment, size))
-        return UNIFORM
+    if (number := _integer(op.lhs)) is not None:
+        return second.times(number)
+    span = min(first.uniform_span, second.uniform_span)
+    return Shape(span, 0, alignment(first.within(span).divisor * second.within(span).divisor))
 
 
-def _constant(value: Value) -> int | None:
-    constant = constant_value(value)
-    return constant if isinstance(constant, int) else None
-
-
-def _wrapped(shape: Shape, type: IntegralType) -> Shape:
-    if not shape.stride:
-        return shape
-    half = 1 << (type.bit_width - 1)
-    return attrs.evolve(shape, stride=(shape.stride + half) % (2 * half) - half)
-
-
-def _linear_arithmetic(op: meaning.IntegerBinary, lhs: Shape, rhs: Shape) -> Shape | None:
-    amount = _constant(op.rhs)
+def _shape_with_constant(op: meaning.IntegerBinary, shape: Shape, number: int) -> Shape | None:
+    is_shift_count = 0 <= number < op.result.type.bit_width
     match op:
-        case meaning.Add():
-            return lhs.plus(rhs)
-        case meaning.Subtract():
-            return lhs.plus(rhs.scaled(-1))
-        case meaning.Multiply() if rhs.is_uniform and _constant(op.lhs) is None:
-            return lhs.scaled(amount, rhs.alignment)
-        case meaning.Multiply() if lhs.is_uniform:
-            return rhs.scaled(_constant(op.lhs), lhs.alignment)
-        case meaning.ShiftLeft() if rhs.is_uniform:
-            is_known = amount is not None and 0 <= amount < op.lhs.type.bit_width
-            return lhs.scaled(1 << (amount or 0) if is_known else None)
+        case meaning.Multiply():
+            return shape.times(number)
+        case meaning.ShiftLeft() if is_shift_count:
+            return shape.times(1 << number)
+        case meaning.ShiftRightSigned() | meaning.ShiftRightUnsigned() if is_shift_count:
+            return shape.quotient(1 << number)
+        case meaning.DivideUnsigned() | meaning.FloorDivideSigned() if number > 0:
+            return shape.quotient(number)
+        case meaning.RemainderUnsigned() if number > 0:
+            return shape.remainder(number)
+        case meaning.And() if number % 2:
+            return shape.remainder(alignment(number + 1)) if number != -1 else shape
+        case meaning.And() if number:
+            return shape.quotient(number)._replace(divisor=alignment(number))
     return None
 
 
-def _block_size(op: meaning.IntegerBinary) -> int | None:
-    """The power of two by which `op` divides and rounds down, or takes the remainder of that."""
-    number = _constant(op.rhs)
-    if number is None or number < 0:
-        return None
-    match op:
-        case meaning.ShiftRightSigned() | meaning.ShiftRightUnsigned():
-            size = 1 << min(number, op.lhs.type.bit_width - 1)
-        case meaning.And():
-            size = number + 1
-        case meaning.DivideUnsigned() | meaning.FloorDivideSigned() | meaning.RemainderUnsigned():
-            size = number
-        case meaning.DivideSigned() | meaning.RemainderSigned() if _is_position(op.lhs):
-            size = number
-        case _:
-            return None
-    return size if size.bit_count() == 1 else None
+def _comparison_span(op: meaning.CompareIntegers, first: Shape, second: Shape) -> int:
+    """A run that lies between two multiples of a number is all on one side of each of them."""
+    if op.predicate not in _BELOW + _ABOVE:
+        return 1
+    counter, bound, limit = (first, second, op.rhs) if first.stride else (second, first, op.lhs)
+    is_exclusive = (op.predicate in _BELOW) == (limit is op.rhs)
+    if is_exclusive:
+        period = bound.divisor
+    else:
+        number = _integer(limit)
+        period = 1 if number is None else number + 1
+    # Nor may the run step over the place where its type wraps.
+    period = math.gcd(period, 1 << (limit.type.bit_width - 1))
+    return min(counter.unbroken(period).span, bound.uniform_span)
 
 
-def _is_position(value: Value) -> bool:
-    """It is not negative, so rounding toward zero rounds down."""
-    return isinstance(value.op, cube.Builtin)
-
-
-def _address(op: cube.Address, buffer: Shape, *indices: Shape) -> Shape:
-    shape = UNIFORM if buffer.is_uniform else VARYING
+def _address_shape(op: Address, shape: Shape, *indices: Shape) -> Shape:
     for axis, index in enumerate(indices):
-        shape = shape.plus(index.scaled(static_stride(op.buffer, axis)))
+        stride = static_stride(op.buffer, axis)
+        shape = shape.plus(Shape(index.uniform_span) if stride is None else index.times(stride))
     return shape

@@ -1,62 +1,68 @@
 """How a value changes from one unit to the next, and the arithmetic of that."""
 
-from __future__ import annotations
-
 import math
+from typing import NamedTuple
 
-import attrs
-
-# No run of units is longer than a cube, so no larger alignment tells more.
-LARGEST_ALIGNMENT = 1024
+from irkit.dialects.cube.kernels import MOST_UNITS
 
 
-def alignment_of(number: int) -> int:
-    return math.gcd(number, LARGEST_ALIGNMENT)
+def alignment(number: int) -> int:
+    """The largest power of two that divides `number`, up to the size of the largest cube."""
+    return math.gcd(number, MOST_UNITS)
 
 
-@attrs.frozen
-class Shape:
-    """If linear, lane i holds base + i * stride, wrapped. A pointer's stride counts elements.
+class Shape(NamedTuple):
+    """In each aligned run of `span` units, the value is base + `stride` * lane, wrapping.
 
-    A stride of None is the same in all lanes, but not known at compile time. `alignment` is a
-    power of two that divides the base.
+    The base is a multiple of `divisor`. `span` and `divisor` are powers of two, and a pointer's
+    stride counts elements. With a span of 1 this says nothing: the value is varying.
     """
 
-    stride: int | None = 0
-    alignment: int = 1
-    is_linear: bool = True
+    span: int = 1
+    stride: int = 0
+    divisor: int = 1
 
     @property
-    def is_uniform(self) -> bool:
-        return self.stride == 0
+    def uniform_span(self) -> int:
+        """The length of the aligned runs in which all units have the same value."""
+        return 1 if self.stride else self.span
 
-    def join(self, other: Shape) -> Shape:
-        """One of the two, where all lanes make the same choice."""
-        if not (self.is_linear and other.is_linear):
-            return VARYING
-        stride = self.stride if self.stride == other.stride else None
-        return Shape(stride, min(self.alignment, other.alignment))
+    def within(self, span: int) -> "Shape":
+        if span >= self.span:
+            return self
+        divisor = math.gcd(self.divisor, self.stride * span)
+        return Shape(span, self.stride if span > 1 else 0, divisor)
 
-    def plus(self, other: Shape) -> Shape:
-        if not (self.is_linear and other.is_linear):
-            return VARYING
-        stride = None if self.stride is None or other.stride is None else self.stride + other.stride
-        return Shape(stride, min(self.alignment, other.alignment))
+    def join(self, other: "Shape") -> "Shape":
+        """What holds where a run of units takes either value."""
+        span = min(self.span, other.span) if self.stride == other.stride else 1
+        first, second = self.within(span), other.within(span)
+        return first._replace(divisor=min(first.divisor, second.divisor))
 
-    def scaled(self, factor: int | None, factor_alignment: int = 1) -> Shape:
-        """Times a factor that all lanes share, which is None if it is not a constant."""
-        if not self.is_linear:
-            return VARYING
-        if factor is None:
-            stride = 0 if self.is_uniform else None
-            return Shape(stride, alignment_of(self.alignment * factor_alignment))
-        stride = None if self.stride is None else self.stride * factor
-        return Shape(stride, alignment_of(self.alignment * factor))
+    def plus(self, other: "Shape") -> "Shape":
+        span = min(self.span, other.span)
+        first, second = self.within(span), other.within(span)
+        return Shape(span, first.stride + second.stride, min(first.divisor, second.divisor))
 
-    def stays_in_block(self, size: int, span: int) -> bool:
-        """Whether `span` lanes count up by one, and cross no multiple of the power of two."""
-        return self.stride == 1 and span <= min(self.alignment, size)
+    def times(self, factor: int) -> "Shape":
+        return Shape(self.span, self.stride * factor, alignment(self.divisor * factor))
+
+    def unbroken(self, period: int) -> "Shape":
+        """The shape in runs so short that none of them steps onto a multiple of `period`."""
+        if self.stride == 0:
+            return self
+        span = min(self.divisor, alignment(period)) if self.stride == 1 else 1
+        return self.within(span)
+
+    def quotient(self, divisor: int) -> "Shape":
+        """After a division that rounds down."""
+        return Shape(self.unbroken(divisor).span)
+
+    def remainder(self, divisor: int) -> "Shape":
+        kept = self.unbroken(divisor)
+        return kept._replace(divisor=math.gcd(kept.divisor, divisor))
 
 
-UNIFORM = Shape()
-VARYING = Shape(None, is_linear=False)
+VARYING = Shape()
+UNIFORM = Shape(MOST_UNITS)
+UNIT_POS = Shape(MOST_UNITS, 1, MOST_UNITS)

@@ -164,13 +164,18 @@ class _Usefulness:
     def _fed_by(self, value: Value) -> Iterator[Value | None]:
         """The arguments and results that `value` feeds; None for any other use."""
         arguments = self._passed_to.get(value, ())
-        results = []
+        if not self.live.isdisjoint(arguments):
+            return iter([None])
+        fed = list(arguments)
         other_uses = value.use_count - len(arguments)
         for user in value.users if other_uses else ():
-            if self._is_foldable(type(user)) and len(user.results) == 1:
-                results.append(user.results[0])
+            results = user.results
+            if len(results) == 1 and self._is_foldable(type(user)):
+                if results[0] in self.live:
+                    return iter([None])
+                fed += results
                 other_uses -= user.operands.count(value)
-        return iter([None] if other_uses else [*arguments, *results])
+        return iter([None] if other_uses else fed)
 
 
 def _dead_cycles(incoming: Incoming) -> list[Value]:

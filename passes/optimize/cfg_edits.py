@@ -49,13 +49,20 @@ def branching_regions(root: Op) -> Iterator[Region]:
 
 
 def simplify_region(region: Region) -> None:
-    start = None
-    while start != revision() and region.first is not region.last:
-        blocks = erase_unreachable_blocks(region)
-        simplify_arguments(blocks)
-        start = revision()
-        blocks = _merge_into_predecessors(blocks)
-        _skip_forwarding_blocks(blocks)
+    # The arguments are by far the dearest to look at, so that is not repeated without cause.
+    _simplify_edges(region)
+    while region.first is not region.last:
+        simplify_arguments(reverse_post_order(region))
+        if not _simplify_edges(region):
+            return
+
+
+def _simplify_edges(region: Region) -> bool:
+    start, before = revision(), None
+    while before != revision() and region.first is not region.last:
+        before = revision()
+        _skip_forwarding_blocks(_merge_into_predecessors(erase_unreachable_blocks(region)))
+    return revision() != start
 
 
 def erase_unreachable_blocks(region: Region) -> list[Block]:

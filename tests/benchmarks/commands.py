@@ -25,14 +25,9 @@ def run(command, timeout=None):
 
 def stage_results(framework, shape, path, stages, timeout):
     """By stage. One that takes longer than `timeout` seconds is left out."""
-    results = {}
-    for stage in stages:
-        command = [sys.executable, HERE / "stages.py", framework, shape, path, stage]
-        try:
-            results[stage] = json.loads(run(command, timeout).stdout)
-        except subprocess.TimeoutExpired:
-            continue
-    return results
+    command = [sys.executable, HERE / "stages.py", framework, shape, path, *stages]
+    lines = run([*command, "--timeout", str(timeout)]).stdout.splitlines()
+    return {result["stage"]: result for result in map(json.loads, lines)}
 
 
 def mlir_stage_seconds(path, generic_path):

@@ -48,7 +48,7 @@ def compare_stages(inputs, timeout):
     ratios = {stage: {} for stage in STAGES}
     memory = []
     for program in inputs:
-        where = (program.shape, program.path, [*STAGES, "memory"], timeout)
+        where = (program.shape, program.path, STAGES, timeout)
         ours = commands.stage_results("irkit", *where)
         theirs = commands.stage_results("xdsl", *where)
         mlir = (
@@ -56,11 +56,8 @@ def compare_stages(inputs, timeout):
             if commands.MLIR_OPT
             else {}
         )
-        held = [
-            found["memory"]["bytes"] // program.op_count if "memory" in found else "-"
-            for found in (ours, theirs)
-        ]
-        memory.append([program.label, *held])
+        held = commands.stage_results("irkit", program.shape, program.path, ["memory"], timeout)
+        memory.append([program.label, held["memory"]["bytes"] // program.op_count])
         for stage in STAGES:
             if stage not in theirs or theirs[stage].get("removed") == 0:
                 continue
@@ -92,7 +89,7 @@ def compare_stages(inputs, timeout):
             for stage, by_label in ratios.items()
         ],
     )
-    print_table("Bytes per op", ["program", "irkit", "xDSL"], memory)
+    print_table("Bytes per op", ["program", "irkit"], memory)
 
 
 def compare_commands(inputs, timeout):

@@ -4,16 +4,19 @@ It runs in a process of its own, so that no framework's garbage slows another.
 """
 
 import argparse
+import contextlib
 import functools
 import gc
 import importlib
 import json
+import os
+import signal
 import tracemalloc
 from pathlib import Path
 
 from timing import best_time
 
-STAGES = ("parse", "parse generic", "verify", "print", "clone", "build", "cse", "canonicalize")
+STAGES = ("parse", "parse generic", "build", "verify", "print", "clone", "cse", "canonicalize")
 
 
 def build_sizes(shape, op_count):
@@ -31,10 +34,10 @@ def measure(framework, stage, shape, path):
         return {"seconds": best_time(lambda _: framework.parse(text))}
     if stage == "memory":
         return {"bytes": held_bytes(framework, path)}
-    module = parsed(framework, text)
     if stage == "build":
-        sizes = build_sizes(shape, framework.count_ops(module))
+        sizes = build_sizes(shape, text.count("\n"))
         return {"seconds": best_time(lambda _: framework.build(*sizes))}
+    module = parsed(framework, text)
     if stage in ("verify", "print", "clone"):
         work = {"verify": framework.verify, "print": framework.to_text, "clone": framework.clone}
         return {"seconds": best_time(work[stage], lambda: module)}
@@ -56,7 +59,7 @@ def parsed(framework, text):
 
 def held_bytes(framework, path):
     """All that a parsed module keeps alive, with any copy of its text."""
-    framework.parse(path.read_text())  # Loads the dialects, which is no cost per op.
+    parsed(framework, path.read_text())  # Loads the dialects, which is no cost per op.
     gc.collect()
     tracemalloc.start()
     module = framework.parse(path.read_text())
@@ -67,17 +70,27 @@ def held_bytes(framework, path):
     return held
 
 
+def give_up(*arguments):
+    raise TimeoutError
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("framework", choices=("irkit", "xdsl"))
     parser.add_argument("shape")
     parser.add_argument("path", type=Path)
     parser.add_argument("stages", nargs="+")
+    parser.add_argument("--timeout", type=float, default=0)
     arguments = parser.parse_args()
+    signal.signal(signal.SIGALRM, give_up)
     framework = importlib.import_module(f"with_{arguments.framework}")
     for stage in arguments.stages:
-        found = measure(framework, stage, arguments.shape, arguments.path)
-        print(json.dumps({"stage": stage, **found}), flush=True)
+        signal.setitimer(signal.ITIMER_REAL, arguments.timeout)
+        with contextlib.suppress(TimeoutError):
+            found = measure(framework, stage, arguments.shape, arguments.path)
+            print(json.dumps({"stage": stage, **found}), flush=True)
+    # Freeing xDSL's modules one object at a time would take seconds.
+    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -100,7 +100,9 @@ class _Driver(Listener):
         self.plans: dict[type[Op], _Plan] = {ErasedOp: (False, False, False, [])}
         self.worklist, holders = nested_ops(root)
         self.worklist.reverse()
-        self.holders = dict.fromkeys(holders)
+        self.holders = set(holders)
+        # Ops whose regions `simplify_regions` has yet to see as they are.
+        self.untidy = dict.fromkeys(holders)
         self.queued = {root, *self.worklist}
         if unreachable := _unreachable_ops(holders):
             # They count as queued for good, so that nothing pushes them.
@@ -129,7 +131,8 @@ class _Driver(Listener):
         if op._regions and op not in self.holders:
             # A clone arrives with all that is in it.
             inner, holders = nested_ops(op)
-            self.holders.update(dict.fromkeys(holders))
+            self.holders.update(holders)
+            self.untidy.update(dict.fromkeys(holders))
             for each in reversed(inner):
                 self.push(each)
 
@@ -138,19 +141,20 @@ class _Driver(Listener):
             self.stale[op] = _PATTERN_DEPTH
             self.queued.add(op)
             self.worklist.append(op)
+        if op._regions:
+            self.untidy[op] = None
         if op._regions or not op._operands:
             self.pools.notice(op)
         if op._next is None:
-            # The patterns of an op with regions look at their terminators.
-            self.push(op.parent_op)
+            self._push_holder(op.parent_op)
         self._losing_operands(op)
 
     def erasing(self, op: Op) -> None:
         block = op._parent
         second = block._first._next if block and block._first else None
-        if second is None or second._next is None or second._next._next is None:
-            # They also look at whether a block has next to nothing in it.
-            self.push(op.parent_op)
+        is_short = second is None or second._next is None or second._next._next is None
+        if is_short or op._successors:
+            self._push_holder(op.parent_op)
         if op._next is not None and op._next._regions:
             self.push(op._next)
         self._losing_operands(op)
@@ -164,20 +168,28 @@ class _Driver(Listener):
             # The value may be left dead, or with one use, which patterns ask about.
             definition = operand._op
             if definition not in queued and len(operand._users) <= few:
-                block = operand._block
-                self.push(block.parent_op if block and block._previous is None else definition)
+                if operand._block is None:
+                    self.push(definition)
+                else:
+                    self._push_holder(operand._block.parent_op)
 
     # Rewriting
 
     def simplify_regions(self, simplify: Callable[[Region], object]) -> bool:
-        """Tells whether the ops then changed further, which may leave more to simplify."""
-        for holder in list(self.holders):
+        """Tells whether the ops then changed in a way that may leave more to simplify."""
+        for holder in list(self.untidy):
             for region in () if holder.erased else holder._regions:
                 if region._first is not region._last:
                     simplify(region)
-        start = revision()
+        self.untidy.clear()
         self.drain()
-        return revision() != start
+        return bool(self.untidy)
+
+    def _push_holder(self, holder: Op | None) -> None:
+        """Patterns of an op with regions look at their terminators, arguments and emptiness."""
+        if holder is not None:
+            self.untidy[holder] = None
+            self.push(holder)
 
     def drain(self) -> None:
         worklist, queued, plans, stale = self.worklist, self.queued, self.plans, self.stale

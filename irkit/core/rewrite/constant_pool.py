@@ -30,6 +30,7 @@ class ConstantPools:
         self._owner = owner
         self._root = root
         self.members: set[Op] = set()
+        self._by_block: dict[Block, _Pool] = {}
         self._by_region: dict[Region, _Pool] = {}
 
     def adopt(self, constant: Op, region: Region) -> Op:
@@ -70,7 +71,8 @@ class ConstantPools:
                 IsolatedFromAbove in holder.interfaces or not holder.declaration.is_registered
             )
             if is_opaque or holder is self._root or outer is None:
-                self._by_region[region] = _Pool(region.entry)
+                entry = region.entry
+                self._by_region[region] = self._by_block.setdefault(entry, _Pool(entry))
             else:
                 passed.append(region)
                 region = outer
@@ -78,17 +80,20 @@ class ConstantPools:
         self._by_region.update(dict.fromkeys(passed, pool))
         return pool
 
-    def notice(self, op: Op) -> None:
-        """Forget what a change to `op` may have made untrue."""
+    def notice(self, op: Op) -> list[Op]:
+        """Forget what a change to `op` may have made untrue, and return the constants affected."""
         if op._regions and IsolatedFromAbove in op.interfaces:
+            # Regions may have moved to another function. Each pool is still right for its own.
             self._by_region.clear()
-            self.members.clear()
-            return
+            return []
         block = op._parent
-        pool = self._by_region.get(block._parent) if block and block._parent else None
-        if pool is None or pool.block is not block:
-            return
+        pool = self._by_block.get(block) if block else None
+        if pool is None:
+            return []
         if op in self.members or (op._next in self.members and ConstantLike not in op.interfaces):
-            self.members.difference_update(pool.by_signature.values())
+            dropped = list(pool.by_signature.values())
+            self.members.difference_update(dropped)
             pool.by_signature.clear()
             pool.last = None
+            return dropped
+        return []

@@ -124,9 +124,13 @@ class _Driver(Listener):
             self.queued.add(op)
             self.worklist.append(op)
 
+    def _tell_pools(self, op: Op) -> None:
+        for constant in reversed(self.pools.notice(op)):
+            self.push(constant)
+
     def inserted(self, op: Op) -> None:
         self.inserted_at[op] = self.pattern_start
-        self.pools.notice(op)
+        self._tell_pools(op)
         self.push(op)
         if op._regions and op not in self.holders:
             # A clone arrives with all that is in it.
@@ -144,7 +148,7 @@ class _Driver(Listener):
         if op._regions:
             self.untidy[op] = None
         if op._regions or not op._operands:
-            self.pools.notice(op)
+            self._tell_pools(op)
         if op._next is None:
             self._push_holder(op.parent_op)
         self._losing_operands(op)

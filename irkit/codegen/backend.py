@@ -9,6 +9,7 @@ from llvmlite import binding
 
 from irkit.codegen.helpers import helpers_for
 from irkit.codegen.machines import Machine
+from irkit.codegen.masked_stores import with_guarded_stores
 
 
 @attrs.frozen
@@ -75,6 +76,8 @@ def _run(job: Job, owned: contextlib.ExitStack) -> Output:
     if job.emit == "llvm":
         return Output(text, undefined, read_only)
     defined = {symbol.name for symbol in symbols if not symbol.is_declaration}
+    if job.machine.triple.startswith("x86_64") and (guarded := with_guarded_stores(text)):
+        module = owned.enter_context(binding.parse_assembly(guarded, context))
     if helpers := helpers_for(text):
         source = "".join(helpers.values())
         for name in defined.intersection(helpers):

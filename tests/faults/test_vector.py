@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 
 import irkit
@@ -80,3 +81,23 @@ def test_fma_rounds_once():
       return %lane : f32"""
     constants = "%x = arith.constant 1.000244140625 : f32"
     assert results("%x: f32", constants, body, "f32", 1 + 2**-12) == {2**-11 + 2**-24}
+
+
+@pytest.mark.parametrize("lanes", [2, 3, 4, 8, 16, 17, 64])
+@pytest.mark.parametrize(("wide", "narrow"), [(64, 8), (64, 32), (32, 16), (16, 8)])
+def test_masked_store_of_one_narrowed_lane(lanes, wide, narrow):
+    """With AVX-512, LLVM 22.1.0 would store all the bits that the lane had before."""
+    source, target = f"vector<{lanes}xi{wide}>", f"vector<{lanes}xi{narrow}>"
+    text = f"""
+    func.func @f(%in: memref<?xi{wide}>, %out: memref<?xi{narrow}>) {{
+      %zero = arith.constant 0 : index
+      %wide = vector.load %in[%zero] : memref<?xi{wide}>, {source}
+      %narrow = arith.trunci %wide : {source} to {target}
+      %first = vector.constant_mask [1] : vector<{lanes}xi1>
+      vector.maskedstore %out[%zero], %first, %narrow
+        : memref<?xi{narrow}>, vector<{lanes}xi1>, {target}
+      return
+    }}"""
+    written = np.zeros(8, f"int{narrow}")
+    irkit.jit(irkit.parse(text)).f(np.full(lanes, -1, f"int{wide}"), written)
+    assert written.tolist() == [-1] + [0] * 7

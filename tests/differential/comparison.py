@@ -91,13 +91,13 @@ def compare(trial, programs, expected):
         if not report.disagreements:
             report.disagreements.append(Disagreement(programs[0].seed, trial, problem))
         return report
-    report = Report()
-    for executor, all_results in zip(trial.executors, outcomes, strict=True):
-        report.runs[f"{trial.name}, {executor}"] += len(programs)
-        for program, results in zip(programs, all_results, strict=True):
-            if results != expected.setdefault(program.seed, results):
-                problem = f"{executor} gave {results}, and the reference {expected[program.seed]}"
-                report.disagreements.append(Disagreement(program.seed, trial, problem))
+    report = Report(Counter({f"{trial.name}, {name}": len(programs) for name in trial.executors}))
+    for program, *all_results in zip(programs, *outcomes, strict=True):
+        reference = expected.setdefault(program.seed, all_results[0])
+        if any(results != reference for results in all_results):
+            found = dict(zip(trial.executors, all_results, strict=True))
+            problem = f"the executors gave {found}, and the reference {reference}"
+            report.disagreements.append(Disagreement(program.seed, trial, problem))
     return report
 
 

@@ -46,9 +46,11 @@ _OTHER_PASSES = {
     "convert-to-llvm": "to_llvm.everything",
     "convert-ub-to-llvm": "to_llvm.ub",
     "convert-vector-to-llvm": "to_llvm.vector",
+    "expand-math": "vector_math",
     "finalize-memref-to-llvm": "to_llvm.memref",
     "optimize": "pipelines",
     "reconcile-unrealized-casts": "to_llvm.reconcile",
+    "remove-bounds-checks": "bounds",
 }
 
 

@@ -34,7 +34,6 @@ def _exception(site: FaultSite, place: str, index: int, size: int) -> Exception:
     if site["kind"] == "divergence":
         from irkit.core import IRError
 
-        message = "only some live units reach this barrier or plane op"
-        return IRError(f"{place}{message}; interpret the kernel to see which")
+        return IRError(f"{place}{site['message']}; interpret the kernel to see which")
     kind, default = _EXCEPTIONS[site["kind"]]
     return kind(place + (site["message"] or default))

@@ -7,9 +7,9 @@ merge. It is added after optimization, since LLVM's vectorizer makes masked stor
 
 import re
 
+_INTEGER_VECTOR = r'<\d+ x i\d+> %(?:"[^"]*"|[-\w$.]+)'
 _STORE = re.compile(
-    r'^ +(?:tail )?call void @llvm\.masked\.store\.[\w.]+\((<\d+ x i\d+> %(?:"[^"]*"|[-\w$.]+)),.*$',
-    re.MULTILINE,
+    rf"^ +(?:tail )?call void @llvm\.masked\.store\.[\w.]+\(({_INTEGER_VECTOR}),.*$", re.MULTILINE
 )
 _SECOND_USE = r"\g<0>\n  call void (...) @llvm.fake.use(\1)"
 _DECLARATION = "declare void @llvm.fake.use(...)"

@@ -120,3 +120,9 @@ def test_every_part_of_the_generic_form(assert_same_to_mlir):
     module @inner attributes {x.y = 1} {}
     %cast = unrealized_conversion_cast %later : i8 to i16
     """)
+
+
+@pytest.mark.parametrize("literal", ["0.0", "-1.0"])
+def test_a_number_that_a_scale_cannot_hold_does_not_become_nan(literal):
+    with pytest.raises(IRError, match="f8E8M0FNU has only positive values"):
+        parse(holding(f"{literal} : f8E8M0FNU"), allow_unregistered=True)

@@ -102,3 +102,10 @@ def test_damaged_text_raises_nothing_but_ir_errors():
             module = verified(damaged)
         if module is not None:
             assert verified(module.to_text(locations=True)).is_equivalent(module), damaged
+
+
+@pytest.mark.parametrize("flags", [4, 9])
+def test_flags_that_have_no_name_are_not_dropped(flags):
+    text = f'"llvm.mul"(%a, %a) <{{overflowFlags = {flags} : i32}}> : (i32, i32) -> i32'
+    with pytest.raises(ParseError, match=f"Overflow .* {flags} : i32"):
+        parse(VALUE + text)

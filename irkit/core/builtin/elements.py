@@ -1,6 +1,7 @@
 """Attributes that hold many elements, and constants from Python values."""
 
 import functools
+import itertools
 import struct
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
@@ -159,6 +160,8 @@ class DenseStringsAttr(Attribute, dialect=builtin, name="dense_strings"):
     @classmethod
     def canonical_parameters(cls, *parameters: Any) -> tuple[Any, ...]:
         type, values = parameters
+        if len(values) not in (1, type.element_count):
+            raise IRError(f"{type} has {plural(type.element_count, 'element')}, not {len(values)}")
         return type, values[:1] if len(set(values)) == 1 else values
 
     def _spell(self) -> str:
@@ -171,6 +174,11 @@ class SparseElementsAttr(Attribute, dialect=builtin, name="sparse"):
     type: ShapedType
     indices: DenseElementsAttr
     values: DenseElementsAttr | DenseStringsAttr
+
+    def check(self) -> None:
+        for position, size in zip(self.indices.values, itertools.cycle(self.type.static_shape)):
+            if not 0 <= position < size:
+                raise IRError(f"the index {position} is outside {self.type}")
 
     def _spell(self) -> str:
         if not self.indices.type.element_count:
@@ -203,6 +211,11 @@ class DenseArrayAttr(Attribute, dialect=builtin, name="dense_array"):
         if isinstance(type, FloatType):
             return parameters
         return type, tuple([IntegerAttr.canonical_parameters(value, type)[0] for value in values])
+
+    def check(self) -> None:
+        width = self.element_type.bit_width
+        if width % 8 and width != 1:
+            raise IRError(f"an array holds i1 or whole bytes, not {self.element_type}")
 
     def _spell(self) -> str:
         literals = ", ".join(_literal_of(value, self.element_type) for value in self.values)

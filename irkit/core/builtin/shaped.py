@@ -7,7 +7,7 @@ from typing import Any, Self
 import attrs
 
 from irkit.core.builtin.affine import AffineMapAttr
-from irkit.core.builtin.attributes import IntegerAttr
+from irkit.core.builtin.attributes import DictAttr, IntegerAttr, OpaqueAttr, StringAttr
 from irkit.core.builtin.dialect import builtin
 from irkit.core.builtin.types import (
     ComplexType,
@@ -41,9 +41,13 @@ def _short(attribute: Attribute) -> str:
 
 
 def _require_element(container: str, element: Type) -> None:
-    refused = isinstance(element, FunctionType | NoneType | TupleType | TensorType)
+    refused = isinstance(
+        element, FunctionType | NoneType | TupleType | TensorType | UnrankedTensorType
+    )
+    if container != "memref":
+        refused |= isinstance(element, MemRefType | UnrankedMemRefType)
     if container == "vector":
-        refused |= isinstance(element, ShapedType | ComplexType)
+        refused |= isinstance(element, VectorType | ComplexType)
     if refused:
         raise IRError(f"a {container} cannot hold {element}")
 
@@ -127,6 +131,11 @@ class StridedLayout(Attribute, dialect=builtin, name="strided"):
     strides: tuple[Extent, ...]
     offset: Extent = 0
 
+    def check(self) -> None:
+        for extent in (*self.strides, self.offset):
+            if extent is not None and abs(extent) >= 1 << 63:
+                raise IRError(f"a stride or offset has 64 bits, unlike {extent}")
+
     @property
     def rank(self) -> int:
         return len(self.strides)
@@ -137,6 +146,9 @@ class StridedLayout(Attribute, dialect=builtin, name="strided"):
 
 
 def _canonical_space(space: Attribute | None) -> Attribute | None:
+    is_builtin = space is not None and str(space.declaration.name).startswith("builtin.")
+    if is_builtin and not isinstance(space, IntegerAttr | StringAttr | DictAttr | OpaqueAttr):
+        raise IRError(f"{space} cannot be a memory space")
     return None if isinstance(space, IntegerAttr) and space.value == 0 else space
 
 

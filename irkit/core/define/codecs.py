@@ -266,6 +266,12 @@ class EnumCodec(Codec):
         if isinstance(attribute, _builtin().StringAttr) and attribute.value in self._members:
             return self._members[attribute.value]
         try:
-            return self.holds(self._number.from_attribute(attribute))
+            value = self.holds(self._number.from_attribute(attribute))
         except (ValueError, IRError):
             raise self.mismatch(attribute) from None
+        # An `IntFlag` takes bits that have no name, which printing would lose.
+        if isinstance(value, enum.Flag) and value not in self._keywords:
+            named = sum(member.value for member in value if member in self._keywords)
+            if named != value.value:
+                raise self.mismatch(attribute)
+        return value

@@ -13,7 +13,7 @@ from irkit.core.errors import IRError, suggestion
 from irkit.core.ir.attribute import Attribute, Type
 from irkit.core.location import SourceFile
 from irkit.core.text import builtin_attributes, builtin_types, dense, numbers
-from irkit.core.text.lexical import STRING, SUFFIX
+from irkit.core.text.lexical import IDENTIFIER, STRING, SUFFIX
 from irkit.core.text.resources import Resources
 from irkit.core.text.scanner import Scanner, token
 
@@ -27,7 +27,9 @@ _SIMPLE_TYPE = r"!?[A-Za-z_][\w$.-]*+(?:<(?:[^<>\n]|<[^<>\n]{0,80}+>){0,120}+>)?
 _TYPE_LIST = r"\([^()\n]{0,200}+\)"
 _closed_type = token(rf"({_SIMPLE_TYPE}|{_TYPE_LIST} -> (?:{_SIMPLE_TYPE}|{_TYPE_LIST}))(?!\s*<)")
 _prefixed_name = re.compile(f"[#!]({SUFFIX})").match
-_BODY_PIECE = re.compile(rf"{STRING}|->|[#!]{SUFFIX}|[<(\[{{}}\])>]|//[^\n]*|\"")
+_BODY_PIECE = re.compile(rf"{STRING}|->|[#!]{SUFFIX}|[<(\[{{}}\])>]|\"")
+_BODY_PIECE_OR_COMMENT = re.compile(rf"{_BODY_PIECE.pattern}|//[^\n]*")
+_is_dialect_name = re.compile(IDENTIFIER).fullmatch
 _is_named_body = re.compile(r"[A-Za-z][A-Za-z0-9_.]*(?:<[^<>]*>)?").fullmatch
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 
@@ -42,6 +44,7 @@ class AttributeParser(Scanner):
         self.allow_unregistered = allow_unregistered
         self.resources = Resources(source)
         self.aliases: dict[str, Attribute] = {}
+        self.distinct: dict[int, Attribute] = {}
         self._alias_depths: dict[str, int] = {}
         self._types_by_text: dict[str, Type] = {}
         self._depth = 0
@@ -211,7 +214,9 @@ class AttributeParser(Scanner):
         return self.aliases[name]
 
     def _opaque(self, spelt: str, has_body: bool) -> Attribute:
-        body = self.bracketed_text("<") if has_body else None
+        if not _is_dialect_name(spelt[1:].partition(".")[0]):
+            raise IRError(f"{spelt} does not start with the name of a dialect")
+        body = self.bracketed_text("<", comments=False) if has_body else None
         text = spelt if body is None else f"{spelt}<{body}>"
         if body and "." not in spelt and _is_named_body(body):
             text = f"{spelt}.{body}"
@@ -219,10 +224,11 @@ class AttributeParser(Scanner):
             return OpaqueType(text)
         return OpaqueAttr(text, self.type() if self.accept(":") else None)
 
-    def bracketed_text(self, opener: str, comparisons: bool = False) -> str:
+    def bracketed_text(self, opener: str, comparisons: bool = False, comments: bool = True) -> str:
         """The raw text between `opener` and its closer, with aliases written out.
 
-        With `comparisons`, a `<` or `>` inside parentheses is no bracket.
+        With `comparisons`, a `<` or `>` inside parentheses is no bracket. Without `comments`,
+        `//` is plain text, as it is to MLIR in the body of an unknown type or attribute.
         """
         start = self.position
         if not self.at(opener):
@@ -230,7 +236,8 @@ class AttributeParser(Scanner):
         closers: list[str] = []
         pieces: list[str] = []
         copied = start + 1
-        for piece in _BODY_PIECE.finditer(self.text, start):
+        pattern = _BODY_PIECE_OR_COMMENT if comments else _BODY_PIECE
+        for piece in pattern.finditer(self.text, start):
             found = piece[0]
             if comparisons and len(closers) > 1 and found in "<>":
                 continue

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from irkit.core import builtin
+from irkit.core.errors import IRError
 from irkit.core.ir.attribute import Attribute
 from irkit.core.text import dense, numbers
 from irkit.core.text.lexical import BLANK
@@ -65,6 +66,11 @@ def _distinct(parser: AttributeParser) -> Attribute:
     parser.expect("<")
     referenced = builtin.UnitAttr() if parser.at(">") else parser.attribute()
     parser.expect(">")
+    if number < 0:
+        raise IRError(f"{number} cannot be the number of a distinct attribute")
+    earlier = parser.distinct.setdefault(number, referenced)
+    if earlier is not referenced:
+        raise IRError(f"distinct[{number}] already refers to {earlier}")
     return builtin.DistinctAttr(number, referenced)
 
 

@@ -47,7 +47,10 @@ def _read_literal(parser: AttributeParser) -> _Literal:
         if parser.at('"'):
             literal.strings.append(parser.string())
         elif parser.at("("):
-            literal.numbers += parser.delimited("()", lambda: numbers.literal(parser))
+            parts = parser.delimited("()", lambda: numbers.literal(parser))
+            if len(parts) != 2:
+                raise IRError("a complex element is written as (real, imaginary)")
+            literal.numbers += parts
             literal.pairs += 1
         else:
             literal.numbers.append(numbers.literal(parser))

@@ -65,4 +65,6 @@ def _file_location(parser: AttributeParser, file: str) -> Location:
         end_line = line if parser.at(":") else parser.integer()
         parser.expect(":")
         end = (end_line, parser.integer())
+    if min(line, column, *(end or ())) < 0:
+        raise IRError("a line or column cannot be negative")
     return FileLocation(file, line, column, end)

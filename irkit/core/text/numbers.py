@@ -66,4 +66,6 @@ def _float_bits(text: str, type: FloatType) -> int:
     bits = format.encode(value)
     if format.non_finite is not NonFinite.IEEE and bits != format.encode(value, saturate=True):
         raise IRError(f"{text} is too large for {type}, which has no infinity")
+    if format.exponent_only and value <= 0:
+        raise IRError(f"{type} has only positive values, unlike {text}")
     return bits

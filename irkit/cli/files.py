@@ -11,7 +11,7 @@ from typing import TextIO
 import attrs
 
 from irkit.core import IRError, Module, parse
-from irkit.loading import decode
+from irkit.loading import mlir_text
 
 
 @attrs.frozen
@@ -33,9 +33,11 @@ class Input:
 
 def read_input(name: str) -> Input:
     if name == "-":
-        return Input("<stdin>", decode(sys.stdin.buffer.read()))
+        if sys.stdin is None:
+            raise IRError("cannot read standard input: it is closed")
+        return Input("<stdin>", mlir_text(sys.stdin.buffer.read(), "<stdin>"))
     try:
-        return Input(name, decode(Path(name).read_bytes()))
+        return Input(name, mlir_text(Path(name).read_bytes(), name))
     except OSError as error:
         raise IRError(f"cannot read {name}: {error.strerror}") from None
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+import irkit
+
 TEXT = '// Grüße\nfunc.func private @"größe"()\n// -----\nfunc.func private @g()\n'
 
 
@@ -129,3 +131,31 @@ def test_a_closed_pipe_ends_quietly(program, printed):
     finished = program("opt", "in.mlir", stdout=writer)
     os.close(writer)
     assert (finished.returncode, finished.stderr) == (141, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("in.ll", b"; ModuleID = 'in'", "in.ll is LLVM IR"),
+        ("in.mlir", b"ML\xefR\x0dMLIR", "in.mlir is MLIR bytecode"),
+        ("in.mlir", TEXT.encode("utf-16"), "in.mlir is saved as UTF-16"),
+    ],
+)
+def test_the_command_and_load_say_alike_what_a_file_is(command, name, data, cause):
+    Path(name).write_bytes(data)
+    with pytest.raises(irkit.IRError, match=cause) as caught:
+        irkit.load(name)
+    for subcommand in ("opt", "run", "compile"):
+        finished = command(subcommand, name)
+        assert (finished.returncode, finished.stderr) == (1, f"{caught.value}\n")
+
+
+@pytest.mark.parametrize("source", [b"module {}", Path("in.mlir")])
+def test_parse_takes_neither_bytes_nor_a_path(source):
+    with pytest.raises(irkit.IRError, match="takes a str, not .* reads a file"):
+        irkit.parse(source)
+
+
+def test_closed_standard_input(program):
+    finished = program("opt", "-", preexec_fn=lambda: os.close(0))
+    assert finished.stderr == "error: cannot read standard input: it is closed\n"

@@ -34,6 +34,8 @@ def parse(
     text: str, *, allow_unregistered: bool = False, filename: str = "<string>", first_line: int = 1
 ) -> Module:
     """The module that `text` holds. Ops that are not in one are put in one. It is not verified."""
+    if not isinstance(text, str):
+        raise IRError(f"`parse` takes a str, not {text!r:.80}; `irkit.load` reads a file")
     source = SourceFile(filename, text.removeprefix("\ufeff"), first_line)
     with detached():
         return _Reader(Parser(source, allow_unregistered)).read()

@@ -46,6 +46,11 @@ class Module(
             raise self.error("must have a block with no arguments")
         require_visibility(self, self.sym_visibility or "public")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        from irkit.core.text.pickling import reduce_module
+
+        return reduce_module(self)
+
 
 class UnrealizedConversionCast(
     Pure,

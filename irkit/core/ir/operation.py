@@ -364,6 +364,9 @@ class Op(_OpSlots, metaclass=_Slotted):
     def __deepcopy__(self, memo: object) -> Self:
         return self.clone()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise self.error("cannot be pickled by itself; pickle the module that holds it")
+
 
 read_directly(Op, "operands", "results", "regions", "successors", "parent", "previous", "next")
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 from typing import Any
 
 import attrs
@@ -10,6 +11,15 @@ from llvmlite import binding
 from irkit.codegen.helpers import helpers_for
 from irkit.codegen.machines import Machine
 from irkit.codegen.masked_stores import with_guarded_stores
+
+# A fork waits until no other thread is in LLVM, or the child would find LLVM locked for good.
+if hasattr(os, "register_at_fork"):
+    _llvm_lock = binding.ffi.lib._lock
+    os.register_at_fork(
+        before=_llvm_lock.__enter__,
+        after_in_parent=_llvm_lock.__exit__,
+        after_in_child=_llvm_lock.__exit__,
+    )
 
 
 @attrs.frozen

@@ -3,15 +3,14 @@
 import math
 
 from irkit.core import Converted, DialectConversionRewriter, OperandsInfo, Type, Value, implements
-from irkit.core.builtin import MemRefType, i64, index
+from irkit.core.builtin import IntegerType, MemRefType, i64, index
 from irkit.core.evaluation import stored
-from irkit.dialects import llvm, memref
+from irkit.dialects import cf, llvm, memref
 from irkit.dialects.meaning import IntPredicate
 from irkit.dialects.memref import Geometry, Number
 from irkit.passes.to_llvm.interfaces import ToLLVMDialect
 from irkit.passes.to_llvm.memref.descriptor import (
     Descriptor,
-    byte_count,
     flat_values,
     pointer_type,
     runtime_numbers,
@@ -20,6 +19,9 @@ from irkit.passes.to_llvm.memref.numbers import RuntimeNumber, build_number
 from irkit.passes.to_llvm.symbols import declare_function
 
 _MALLOC_ALIGNMENT = 16
+# No allocation of this many bytes succeeds, and rounding it up to an alignment cannot overflow.
+_TOO_MANY_BYTES = 1 << 62
+_i128 = IntegerType(128)
 
 
 def _element_count(geometry: Geometry, type: MemRefType) -> Number:
@@ -28,6 +30,30 @@ def _element_count(geometry: Geometry, type: MemRefType) -> Number:
     span = geometry.span()
     # With a size of 0, the last element would lie before the first.
     return span.select(IntPredicate.slt, 0, 0, span) if isinstance(span, RuntimeNumber) else span
+
+
+def _byte_count(geometry: Geometry, type: MemRefType, element: Type) -> Number:
+    """It stops at `_TOO_MANY_BYTES`, since a product that wrapped would allocate too little."""
+    factors = geometry.sizes if type.layout is None else [_element_count(geometry, type)]
+    static = math.prod(factor for factor in factors if isinstance(factor, int))
+    size: Number = min(static * stored(element).byte_size(), _TOO_MANY_BYTES)
+    for factor in factors:
+        if isinstance(factor, RuntimeNumber):
+            exact = llvm.Mul(
+                llvm.ZExt(build_number(size, i64), _i128), llvm.ZExt(factor.value, _i128)
+            )
+            capped = RuntimeNumber(exact.result).select(
+                IntPredicate.ugt, _TOO_MANY_BYTES, _TOO_MANY_BYTES, RuntimeNumber(exact.result)
+            )
+            size = RuntimeNumber(llvm.Trunc(build_number(capped, _i128), i64).result)
+    return size
+
+
+def _require_memory(pointer: Value, size: Number) -> None:
+    is_there = llvm.ICmp(IntPredicate.ne, pointer, llvm.Zero(pointer.type))
+    # A C library may answer a request for no bytes with a null pointer.
+    is_empty = llvm.ICmp(IntPredicate.eq, build_number(size, i64), build_number(0, i64))
+    cf.Assert(llvm.Or(is_there, is_empty), "there is not enough memory for memref.alloc")
 
 
 def _alignment(op: memref.AllocLike, element_type: Type) -> int:
@@ -55,8 +81,10 @@ def lower_alloc(
     type = op.result.type
     element = rewriter.convert_type(type.element_type)
     geometry = op.geometry(*runtime_numbers(op.operands, operands_info))
-    size = byte_count(_element_count(geometry, type), element)
-    pointer = _in_space(_allocate(op, size, _alignment(op, element)), pointer_type(type))
+    size = _byte_count(geometry, type, element)
+    memory = _allocate(op, size, _alignment(op, element))
+    _require_memory(memory, size)
+    pointer = _in_space(memory, pointer_type(type))
     return flat_values(pointer, pointer, geometry, rewriter)
 
 

@@ -115,3 +115,9 @@ def test_a_frame_that_is_too_large():
       llvm.store volatile %room, %p : !llvm.ptr, !llvm.ptr""")
     with pytest.raises(irkit.IRError, match="no stack holds"):
         irkit.compile(module, "aarch64", emit="obj")
+
+
+def test_a_vector_of_two_dimensions_is_named_as_the_cause():
+    module = irkit.parse("func.func @f(%v: vector<2x3xf32>) { return }")
+    with pytest.raises(irkit.IRError, match="a vector in native code has one dimension"):
+        irkit.jit(module)

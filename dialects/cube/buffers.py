@@ -1,6 +1,7 @@
 """Arrays with shapes and strides, and their declarations."""
 
 import enum
+import functools
 import math
 from typing import Annotated, NamedTuple, Self
 
@@ -24,6 +25,11 @@ from irkit.dialects.cube.running import running_unit
 _extent = token(r"([0-9]{1,19}|\?)[ \t]*x")
 
 
+@functools.cache
+def _byte_size(scalar: Type) -> int:
+    return stored(scalar).byte_size()
+
+
 class Space(enum.Enum):
     """Who sees a buffer: the whole launch, one cube, or one unit."""
 
@@ -45,7 +51,7 @@ class BufferType(ShapedType, dialect=cube, name="buffer"):
     @property
     def element_size(self) -> int:
         """In bytes. A bool takes one."""
-        return stored(self.element_type).byte_size()
+        return _byte_size(self.element_type)
 
     @classmethod
     def parse_syntax(cls, parser: AttributeParser) -> Self:

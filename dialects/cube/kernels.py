@@ -17,6 +17,7 @@ from irkit.core import (
     SymbolName,
     Type,
     Value,
+    region,
 )
 from irkit.core.builtin import FunctionType
 from irkit.core.text.functions import Signature, parse_signature, signature_text
@@ -33,7 +34,7 @@ class Kernel(FunctionLike, dialect=cube, name="kernel"):
     sym_name: SymbolName
     function_type: FunctionType
     cube_dim: tuple[int, ...]
-    body: Region
+    body: Region = region()
 
     @classmethod
     def build(cls, name: str, inputs: Sequence[Type], cube_dim: Sequence[int]) -> Self:

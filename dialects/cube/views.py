@@ -1,8 +1,7 @@
 """Sizes, strides, rows, slices and addresses of buffers. None of these ops checks an index."""
 
+import operator
 from typing import Self
-
-import attrs
 
 from irkit.core import (
     Operand,
@@ -62,13 +61,13 @@ def _with(numbers: tuple[int, ...], axis: int, number: int) -> tuple[int, ...]:
 def _row_type(source: BufferType, axis: int) -> BufferType:
     shape = source.shape[:axis] + source.shape[axis + 1 :]
     contiguous = source.contiguous and axis < source.rank - 1
-    return attrs.evolve(source, shape=shape, contiguous=contiguous)
+    return BufferType(shape, source.element_type, contiguous, source.space)
 
 
 def _slice_type(source: BufferType, axis: int, has_step: bool) -> BufferType:
     shape = (*source.shape[:axis], None, *source.shape[axis + 1 :])
     contiguous = source.contiguous and (axis < source.rank - 1 or not has_step)
-    return attrs.evolve(source, shape=shape, contiguous=contiguous)
+    return BufferType(shape, source.element_type, contiguous, source.space)
 
 
 class Row(
@@ -154,5 +153,5 @@ class Address(Pure, dialect=cube, name="address", syntax="{buffer}[{indices}] : 
             raise self.error(f"needs one index for each axis of {self.buffer.type}")
 
     def evaluate(self, buffer: BufferValue, *indices: int) -> Pointer:
-        count = sum(index * stride for index, stride in zip(indices, buffer.strides, strict=True))
+        count = sum(map(operator.mul, indices, buffer.strides))
         return buffer.start.advanced(count * self.buffer.type.element_size)

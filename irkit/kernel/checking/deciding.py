@@ -1,6 +1,7 @@
 """What decides whether a loop goes on: the backward slice from its ways out."""
 
 from collections.abc import Hashable, Iterator
+from typing import TypeGuard
 
 from irkit.core import CallLike, Op, Value
 from irkit.core.analysis.pointers import Derivations
@@ -47,7 +48,7 @@ def is_read(op: object) -> bool:
     return isinstance(op, cube.Load | cube.Atomic) and bool(op.results)
 
 
-def is_write(op: object) -> bool:
+def is_write(op: object) -> TypeGuard[Op]:
     return isinstance(op, cube.Store | cube.Atomic) and not isinstance(op, cube.AtomicLoad)
 
 

@@ -158,7 +158,7 @@ def _record_atomic(
     is_store = isinstance(op, cube.AtomicStore)
     if array and array.cells and op.ordering in _ACQUIRING and not is_store:
         read = array.cells.get(array.address + pointer.offset)
-        machine.ordering.acquire(machine.unit, read and read.released)
+        machine.ordering.acquire(machine.unit, read.released if read else None)
     cell = machine.record(kind, op, pointer, size)
     if cell is None or kind is Kind.ATOMIC_READ:
         return

@@ -84,7 +84,7 @@ def add_probes(module: Op) -> Probed:
         if not reads and not (op in meeting and LoopLike in op.interfaces):
             continue
         number = probed.loop_numbers[op] = len(probed.loop_numbers)
-        probed.deciding_writes.update(filter(is_write, deciders.intersection(ops)))
+        probed.deciding_writes.update(each for each in deciders if is_write(each))
         probed.may_wait |= any(isinstance(read, cube.Atomic) for read in reads)
         body = op.regions[0].entry
         with Builder.before(op, location=op):

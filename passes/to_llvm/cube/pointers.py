@@ -59,4 +59,5 @@ def lower_store(
 def lower_slot(
     op: cube.Slot, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
 ) -> Converted:
-    return llvm.Alloca(llvm.Constant.build(1, i32), rewriter.convert_type(op.result.type.pointee))
+    one: Value = llvm.Constant.build(1, i32).result
+    return llvm.Alloca(one, rewriter.convert_type(op.result.type.pointee))

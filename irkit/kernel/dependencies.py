@@ -85,11 +85,11 @@ def stored_attribute(owner: Any, name: str) -> Any:
     return declared if is_class and isinstance(declared, FunctionType) else MISSING
 
 
-def _nested_code(code: CodeType) -> Iterator[CodeType]:
+def nested_code(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested_code(constant)
+            yield from nested_code(constant)
 
 
 class _Search:
@@ -147,7 +147,7 @@ class _Search:
             self.bind(Binding("item", function.__kwdefaults__, name, value))
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self.bind(Binding("cell", cell, name, cell_value(cell)))
-        names = [name for each in _nested_code(code) for name in each.co_names]
+        names = [name for each in nested_code(code) for name in each.co_names]
         self.names.update(dict.fromkeys(names))
         for name in names:
             value = function.__globals__.get(name, MISSING)

@@ -7,6 +7,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from irkit.kernel.language.markers import Named
+from irkit.kernel.language.vectors import Vector
 
 
 def fingerprint(value: Any) -> str:
@@ -17,6 +18,8 @@ def fingerprint(value: Any) -> str:
     if isinstance(value, tuple):
         fields = getattr(value, "_fields", "")
         return f"{kind}{fields}({', '.join(map(fingerprint, value))})"
+    if isinstance(value, Vector):
+        return f"{kind}{fingerprint(value.components)}"
     if isinstance(value, frozenset):
         return f"{kind}({', '.join(sorted(map(fingerprint, value)))})"
     if isinstance(value, float):

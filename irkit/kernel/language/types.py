@@ -70,24 +70,22 @@ class ScalarType(Named, Generic[Number]):
         if hasattr(value, "mapped"):
             return value.mapped(self)  # type: ignore[no-any-return]
         number = value.item() if hasattr(value, "item") else value
-        if self.is_integer:
-            number = self._integer(number)
-        elif self.kind == "float":
-            number = self._rounded(number)
-        result: Number = self.dtype.type(number)
+        result: Number = self.dtype.type(self.nearest(number))
         return result
 
-    def _integer(self, number: float) -> int:
+    def nearest(self, number: float) -> float:
+        """The Python number that a cast of `number` gives."""
+        if self.kind == "bool":
+            return number != 0
+        if self.kind == "float":
+            # NumPy and ml_dtypes would round some numbers twice.
+            from irkit.core.builtin import FloatType
+
+            format = FloatType(FLOAT_NAMES[self.name]).format
+            return format.decode(format.encode(number, saturate=self.bits == 8))
         if isinstance(number, int):
             return self.wrapped(number)
         return 0 if math.isnan(number) else int(min(max(number, self.minimum), self.maximum))
-
-    def _rounded(self, number: float) -> float:
-        """NumPy and ml_dtypes would round some numbers twice."""
-        from irkit.core.builtin import FloatType
-
-        format = FloatType(FLOAT_NAMES[self.name]).format
-        return format.decode(format.encode(number, saturate=self.bits == 8))
 
 
 SCALAR_TYPES: dict[str, ScalarType[Any]] = {}

@@ -1,0 +1,1 @@
+"""Operations on single numbers, as NumPy 2 has them."""

@@ -26,7 +26,12 @@ def lowered_copy(module: Module, target: Target) -> Module:
     with detached():
         lowered = module.clone()
         target.record(lowered)
-        convert_to_llvm(lowered)
+        if any(op.name == "cube.kernel" for op in lowered.block):
+            from irkit.passes.targets import lower_kernel, lowering_for
+
+            lower_kernel(lowered, lowering_for(target))
+        else:
+            convert_to_llvm(lowered)
     # A user's lowering may have built something invalid, which LLVM must not be given.
     lowered.verify()
     return lowered

@@ -46,6 +46,8 @@ class Resources(TypedDict, total=False):
     scratch_bytes: int
     # Roughly the nanoseconds that one cube takes; a loop with no known bound counts as a long one.
     cost: int
+    # 1 if a cube has a loop that polls the stop flag, whose time is then unknown.
+    polls: int
     # For each cube of a GPU.
     shared_bytes: int
 

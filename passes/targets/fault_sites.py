@@ -25,13 +25,13 @@ def site_of(op: Op) -> int:
     return number.value
 
 
-def fault_sites_of(kernel: cube.Kernel) -> list[FaultSite]:
+def fault_sites_of(root: Op) -> list[FaultSite]:
     """In the order in which `number-fault-sites` numbers them."""
-    return [_describe(op) for op in _faulting_ops(kernel)]
+    return [_describe(op) for op in _faulting_ops(root)]
 
 
-def _faulting_ops(kernel: cube.Kernel) -> list[Op]:
-    return [op for op in kernel.walk() if isinstance(op, _Faulting)]
+def _faulting_ops(root: Op) -> list[Op]:
+    return [op for op in root.walk() if isinstance(op, _Faulting)]
 
 
 def _describe(op: Op) -> FaultSite:

@@ -2,6 +2,6 @@
 
 from irkit.dialects.cube import cube
 from irkit.passes.to_llvm.conversion import lowering_pass
-from irkit.passes.to_llvm.cube import atomics, casts, constants, pointers  # noqa: F401
+from irkit.passes.to_llvm.cube import atomics, casts, constants, kernels, pointers  # noqa: F401
 
 convert_cube = lowering_pass("convert-cube-to-llvm", cube, __name__)

@@ -2,7 +2,6 @@
 
 import ctypes
 import functools
-import sys
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -14,7 +13,7 @@ from irkit.codegen.entries import build_entry, signature_key
 from irkit.codegen.export import export
 from irkit.codegen.library import Library
 from irkit.codegen.pipeline import lowered_copy, require_module, require_opt_level, run_llvm
-from irkit.codegen.process import flush_native_output, is_in_process
+from irkit.codegen.process import is_in_process, may_print, ordered_output
 from irkit.codegen.spelling import is_plain_name
 from irkit.codegen.variables import is_declaration
 from irkit.core import (
@@ -33,21 +32,6 @@ from irkit.core.target import index_width_of
 from irkit.dialects import llvm
 from irkit.passes.to_llvm import ToLLVMType
 
-_PRINTING = frozenset(
-    [
-        "dprintf",
-        "fprintf",
-        "fputc",
-        "fputs",
-        "fwrite",
-        "printf",
-        "putc",
-        "putchar",
-        "puts",
-        "vprintf",
-        "write",
-    ]
-)
 # ctypes releases the GIL around a call of either.
 _Entry = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3)
 _Guard = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 4)
@@ -92,9 +76,9 @@ class _Program(Mapping[str, Callable[..., Any]]):
             [declared[name] for name in output.undefined if name in declared], lowered
         )
         self._read_only = output.read_only
-        self._prints = not _PRINTING.isdisjoint(output.undefined)
+        self._prints = may_print(output.undefined)
         names = [name for each in self._exported.values() for name in (each.symbol, each.entry)]
-        self._library = Library(output, names + guards) if names else None
+        self._library = Library(output.code, names + guards, output.helpers) if names else None
 
     def _export_functions(self, module: Module, lowered: Module) -> dict[str, _Exported]:
         entries: dict[Hashable, str] = {}
@@ -131,7 +115,7 @@ class _Program(Mapping[str, Callable[..., Any]]):
                 type,
                 self._converter,
                 self._read_only[symbol],
-                _with_ordered_output(invoke) if self._prints else invoke,
+                ordered_output()(invoke) if self._prints else invoke,
             )
         return self._callables[name]
 
@@ -183,17 +167,3 @@ def _invoker(library: Library, symbol: str, entry: str, failing: failures.Failur
             raise failing.error(failure)
 
     return invoke
-
-
-def _with_ordered_output(invoke: Invoke) -> Invoke:
-    """Python and C each have a buffer for standard output."""
-
-    def flushing(arguments: bytes, results: Any) -> None:
-        if sys.stdout is not None:
-            sys.stdout.flush()
-        try:
-            invoke(arguments, results)
-        finally:
-            flush_native_output()
-
-    return flushing

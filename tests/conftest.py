@@ -1,4 +1,4 @@
-"""Fixtures that compare irkit with MLIR's own tools."""
+"""Fixtures that compare irkit with MLIR's own tools, and a cache for the run's kernels."""
 
 import difflib
 import subprocess
@@ -36,6 +36,14 @@ def output_of(program, arguments, text):
 def difference(original, returned):
     texts = [module.to_text(generic=True).splitlines() for module in (original, returned)]
     return "\n".join(difflib.unified_diff(*texts, "irkit", "through mlir-opt", lineterm=""))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def temporary_kernel_cache(tmp_path_factory):
+    """No test, nor a process that it starts, touches the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("IRKIT_CACHE_DIR", str(tmp_path_factory.mktemp("kernel-cache")))
+        yield
 
 
 @pytest.fixture(scope="session")

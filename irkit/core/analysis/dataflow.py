@@ -25,6 +25,10 @@ from irkit.core.ir.value import Value
 
 Fact = TypeVar("Fact")
 
+# Visiting an op with more operands than this for each one that changes would be quadratic. So
+# what it passes on flows value by value, and it is visited again only when all else has settled.
+_MANY_OPERANDS = 16
+
 
 class Dataflow(ABC, Generic[Fact]):
     """A fact for each value inside `root`. A subclass gives the lattice; constructing it solves.
@@ -76,6 +80,7 @@ class _Solver(Generic[Fact]):
         self.root = root
         self.ops = list(definitions_first(root))
         self.positions = {op: position for position, op in enumerate(self.ops)}
+        self.ranks = dict(self.positions)
         self.queue: list[int] = []
         self.queued: set[Op] = set()
         self.changes_in_cycles: Counter[Value] = Counter()
@@ -84,15 +89,22 @@ class _Solver(Generic[Fact]):
         for call, callee in self.callees.items():
             self.calls[callee].append(call)
         self.returned: dict[Op, list[Fact]] = {}
+        # For each sent value, who receives it and whether that is in a cycle.
+        self.flows: defaultdict[Value, dict[Value, bool]] = defaultdict(dict)
+        self.flowing: list[Value] = []
 
     def solve(self) -> None:
         if IsolatedFromAbove not in self.root.interfaces or self.root.operands:
             self._assume_nothing(self._outer_values())
         self._visit(self.root)
         while self.queue:
-            op = self.ops[heapq.heappop(self.queue)]
+            op = self.ops[heapq.heappop(self.queue) % len(self.ops)]
             self.queued.remove(op)
             self._visit(op)
+            while self.flowing:
+                sent = self.flowing.pop()
+                for receiver, cyclic in self.flows[sent].items():
+                    self._update([receiver], [self.facts[sent]], cyclic)
 
     def _outer_values(self) -> list[Value]:
         defined = {result for op in self.ops for result in op.results}
@@ -106,7 +118,7 @@ class _Solver(Generic[Fact]):
         for op in ops:
             if op not in self.queued and op.parent in self.executable:
                 self.queued.add(op)
-                heapq.heappush(self.queue, self.positions[op])
+                heapq.heappush(self.queue, self.ranks[op])
 
     def _update(self, values: Sequence[Value], facts: Sequence[Fact], cyclic: bool = False) -> None:
         known = self.facts
@@ -117,6 +129,8 @@ class _Solver(Generic[Fact]):
                     continue
             known[value] = fact
             self._schedule(value.users)
+            if value in self.flows:
+                self.flowing.append(value)
 
     def _joined(self, value: Value, old: Fact, new: Fact, cyclic: bool) -> Fact:
         joined = self.analysis.join(old, new)
@@ -127,6 +141,9 @@ class _Solver(Generic[Fact]):
         return joined
 
     def _pass(self, sent: Sequence[Value], received: Sequence[Value], cyclic: bool) -> None:
+        if len(sent) > _MANY_OPERANDS:
+            for value, receiver in zip(sent, received, strict=True):
+                self.flows[value][receiver] = cyclic or self.flows[value].get(receiver, False)
         self._update(received, [self.facts[value] for value in sent], cyclic)
 
     def _assume_nothing(self, values: Sequence[Value]) -> None:
@@ -157,6 +174,8 @@ class _Solver(Generic[Fact]):
             operands = [self.facts[operand] for operand in op.operands]
         except KeyError:
             return  # It is visited again when the operand is computed.
+        if len(operands) > _MANY_OPERANDS:
+            self.ranks[op] = self.positions[op] + len(self.ops)
         if op.regions and (branch := RegionBranch.of(op)):
             self._start_regions(op, branch, operands)
         elif op in self.callees:

@@ -1,11 +1,12 @@
 """`cf.assert`."""
 
-from irkit.core import Op, Operand, Replacement, UndefinedBehavior, canonical, constant_value, prop
+from irkit.core import Op, Operand, Replacement, canonical, constant_value, prop
 from irkit.core.builtin import I1
+from irkit.core.evaluation import Abort
 from irkit.dialects.cf.dialect import cf
 
 
-class FailedAssertion(UndefinedBehavior):
+class FailedAssertion(Abort):
     """Stops the interpreter where native code would abort."""
 
 

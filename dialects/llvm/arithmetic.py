@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from irkit.core import POISON, HandlesPoison, Operand, Pure, Result, Type, infer, prop, same_as
-from irkit.core.evaluation import Pointer
+from irkit.core.evaluation import Pointer, arbitrary
 from irkit.dialects import meaning
 from irkit.dialects.llvm.dialect import KeywordCodec, WithFastMath, WithOverflow, llvm
 from irkit.dialects.llvm.types import Compatible, OnCompatibleTypes, PointerLike
@@ -165,7 +165,7 @@ class Freeze(Pure, HandlesPoison, dialect=llvm, name="freeze", syntax="{operand}
 
 def _frozen(value: Any, value_type: Type) -> Any:
     if value is POISON:
-        return zero_of(value_type)
+        return arbitrary(zero_of(value_type))
     if type(value) is tuple:
         return tuple(map(_frozen, value, member_types(value_type)))
     return value

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from irkit.core import POISON, Attribute, ConstantLike, IRError, Pure, Result, Type, given
 from irkit.core.builtin import constant_attribute
-from irkit.core.evaluation import NULL, machine, poison_of
+from irkit.core.evaluation import NULL, arbitrary, machine, poison_of
 from irkit.dialects.llvm.dialect import llvm
 from irkit.dialects.llvm.types import Compatible, PointerType, is_compatible
 from irkit.dialects.llvm.values import constant_bits, value_of_bits, zero_of
@@ -72,4 +72,4 @@ class Undef(_OfType, dialect=llvm, name="mlir.undef"):
 
     def evaluate(self) -> Any:
         machine()  # Folding would take the choice away from LLVM.
-        return zero_of(self.result.type)
+        return arbitrary(zero_of(self.result.type))

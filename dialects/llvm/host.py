@@ -1,12 +1,17 @@
-"""Pointers, arrays and structs in calls from Python."""
+"""Pointers, arrays and structs from outside: in calls from Python, and in checking passes."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from irkit.core import IRError, attach
-from irkit.core.evaluation import NULL, HostType, Pointer, array_pointer
+from irkit.core import POISON, IRError, attach
+from irkit.core.builtin import f32, i32
+from irkit.core.checking.outcome import observe_bytes
+from irkit.core.checking.sampling import SampledType, Sampler
+from irkit.core.evaluation import NULL, Allocation, HostType, Pointer, array_pointer, stored
 from irkit.core.interpret.host import from_python, to_python
 from irkit.dialects.llvm.types import AggregateType, PointerType
+
+_SAMPLED_BYTES = 128
 
 
 def _is_address(value: Any) -> bool:
@@ -65,6 +70,22 @@ def _aggregate_from_native(type: AggregateType, values: Any, arguments: Sequence
     return tuple(members)
 
 
+def _sample_pointer(type: PointerType, sampler: Sampler) -> Pointer:
+    """It does not say what it points to, so the memory holds words of one common kind."""
+    word = sampler.random.choice([i32, f32])
+    start = Pointer(Allocation.fresh(_SAMPLED_BYTES, "argument"))
+    for offset in range(0, _SAMPLED_BYTES, stored(word).byte_size()):
+        stored(word).store(start.advanced(offset), sampler.sample(word))
+    return start
+
+
+def _observe_pointer(type: PointerType, pointer: Pointer) -> Any:
+    if pointer.allocation is None or pointer.allocation.kind != "argument":
+        return POISON
+    return pointer.offset, observe_bytes(pointer)
+
+
+attach(SampledType, PointerType, sample=_sample_pointer, observe=_observe_pointer)
 attach(
     HostType,
     PointerType,

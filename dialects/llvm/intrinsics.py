@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 
 from irkit.core import Op, Operand, UndefinedBehavior, Value, prop
 from irkit.core.builtin import I1, FloatAttr, IntegerAttr, i32
+from irkit.core.evaluation import Abort
 from irkit.dialects.llvm.dialect import llvm
 
 
@@ -36,7 +37,7 @@ class Trap(Intrinsic, dialect=llvm, name="intr.trap", syntax=""):
     """Ends the program abnormally."""
 
     def evaluate(self) -> None:
-        raise UndefinedBehavior("the program ran into a trap")
+        raise Abort("the program ran into a trap")
 
 
 class Assume(Intrinsic, dialect=llvm, name="intr.assume", syntax="{condition} : {condition.type}"):

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from irkit.core import UndefinedBehavior
 from irkit.core.builtin import i64
-from irkit.core.evaluation import Pointer, as_pointer, external_functions, machine
+from irkit.core.evaluation import Abort, Pointer, as_pointer, external_functions, machine
 from irkit.dialects.llvm.memory_intrinsics import copy_bytes, fill_bytes
 from irkit.dialects.llvm.printf import format_text, read_string
 
@@ -65,7 +64,7 @@ def strlen(string: Any) -> int:
 
 @_external
 def abort() -> None:
-    raise UndefinedBehavior("the program called abort")
+    raise Abort("the program called abort")
 
 
 def _write(data: bytes) -> int:

@@ -5,15 +5,23 @@ from irkit.core.interpret.host import HostType, array_pointer, check_array, dtyp
 from irkit.core.interpret.memory import NULL, POINTER_SIZE, Allocation, Pointer, as_pointer
 from irkit.core.interpret.parts import SplitType
 from irkit.core.interpret.requests import Call, Evaluation, RunRegion
-from irkit.core.interpret.state import Machine, external_functions, machine
+from irkit.core.interpret.state import Machine, arbitrary, external_functions, machine
 from irkit.core.interpret.storage import StoredType, from_bits, stored, to_bits
-from irkit.core.interpret.values import POISON, UNKNOWN, CannotEvaluate, Poison, UndefinedBehavior
+from irkit.core.interpret.values import (
+    POISON,
+    UNKNOWN,
+    Abort,
+    CannotEvaluate,
+    Poison,
+    UndefinedBehavior,
+)
 
 __all__ = [
     "NULL",
     "POINTER_SIZE",
     "POISON",
     "UNKNOWN",
+    "Abort",
     "Allocation",
     "Call",
     "CannotEvaluate",
@@ -26,6 +34,7 @@ __all__ = [
     "SplitType",
     "StoredType",
     "UndefinedBehavior",
+    "arbitrary",
     "array_pointer",
     "as_pointer",
     "check_array",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -16,6 +16,8 @@ from irkit.core.ir.attribute import Type
 
 _TOLERANCE_PER_SPREAD = 8
 _LONGEST_TEXT = 300
+
+END, RESULT, OUTPUT = "its end", "the result", "the output"
 
 
 @attrs.frozen
@@ -31,7 +33,7 @@ class Near:
 
 @attrs.frozen
 class Bytes:
-    """The contents of a global: a number or poison for each byte."""
+    """The contents of untyped memory: a number or poison for each byte."""
 
     cells: tuple[Any, ...]
 
@@ -40,10 +42,23 @@ class Bytes:
 
 
 @attrs.frozen
+class Ending:
+    """Whether a run aborted. The words for why change with lowering, so they are not compared."""
+
+    is_abort: bool
+    why: str = attrs.field(default="", eq=False)
+
+    def __repr__(self) -> str:
+        return f"an abort ({self.why})" if self.is_abort else "a return"
+
+
+@attrs.frozen
 class Outcome:
-    """`seen` has the results, each array argument, the output and each global, by a name."""
+    """`seen` has the end, the results, each array argument, the output and each global reached."""
 
     seen: Mapping[str, Any]
+    # What each of those globals held at the start, by its symbol's name.
+    initial: Mapping[str, Bytes]
     steps: int
 
 
@@ -58,7 +73,7 @@ def observe(value: Any, type: Type | None) -> Any:
     return value
 
 
-def observe_global(pointer: Pointer) -> Bytes:
+def observe_bytes(pointer: Pointer) -> Bytes:
     memory = pointer.allocation
     assert memory is not None
     cells = [POISON if bad else byte for byte, bad in zip(memory.data, memory.poison, strict=True)]
@@ -105,7 +120,7 @@ def refines(before: Any, after: Any) -> bool:
 
 
 def _within_nans(before: Bytes, after: Bytes, offset: int) -> bool:
-    """Whether the byte is part of what reads as a NaN in both; a global's types are not known."""
+    """Whether the byte is part of what reads as a NaN in both; the types there are not known."""
     for code in "efd":
         size = struct.calcsize(code)
         start = offset - offset % size
@@ -117,11 +132,26 @@ def _within_nans(before: Bytes, after: Bytes, offset: int) -> bool:
     return False
 
 
-def difference(before: Outcome, after: Outcome) -> str | None:
-    """Words for the first thing that `after` does not refine."""
-    for name, old in before.seen.items():
-        if name in after.seen and not refines(old, after.seen[name]):
-            return f"{name} was {shown(old)}, and is now {shown(after.seen[name])}"
+def global_words(symbol: str) -> str:
+    return f"the global @{symbol}"
+
+
+def difference(before: Outcome, after: Outcome, is_lasting: Callable[[str], bool]) -> str | None:
+    """Words for the first thing that `after` does not refine.
+
+    `is_lasting` tells whether both programs define a global that only one of the runs reached.
+    """
+    old, new = dict(before.seen), dict(after.seen)
+    for symbol, contents in {**before.initial, **after.initial}.items():
+        if is_lasting(symbol):
+            old.setdefault(global_words(symbol), contents)
+            new.setdefault(global_words(symbol), contents)
+    if new[END].is_abort and old[OUTPUT] is not POISON:
+        # A lowered assertion prints its message first.
+        new[OUTPUT] = new[OUTPUT][: len(old[OUTPUT])]
+    for name, value in old.items():
+        if name in new and not refines(value, new[name]):
+            return f"{name} was {shown(value)}, and is now {shown(new[name])}"
     return None
 
 

@@ -77,6 +77,10 @@ class Machine:
             self._globals[function] = Pointer(Allocation.fresh(0, "function", function))
         return self._globals[function]
 
+    def arbitrary(self, choice: Any) -> Any:
+        """The value to use where any would do."""
+        return choice
+
     def expose(self, pointer: Pointer) -> int:
         """The pointer as an integer, from which `pointer_at` can get it back."""
         if pointer.allocation is not None:
@@ -89,6 +93,12 @@ class Machine:
 
 
 running_machine: ContextVar[Machine | None] = ContextVar("machine", default=None)
+
+
+def arbitrary(choice: Any) -> Any:
+    """`choice`, where an op may give any value. Checking a pass then allows every other one."""
+    found = running_machine.get()
+    return found.arbitrary(choice) if found else choice
 
 
 def machine() -> Machine:

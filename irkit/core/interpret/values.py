@@ -10,6 +10,10 @@ class UndefinedBehavior(IRError):  # noqa: N818 (the term of art)
     """Raised by `evaluate` where the program has no meaning. Folding leaves such an op alone."""
 
 
+class Abort(UndefinedBehavior):
+    """The program ends itself, as a failed assertion does. Passes must keep that."""
+
+
 class CannotEvaluate(IRError):  # noqa: N818 (reads as a statement where it is raised)
     """Raised by `evaluate` for an op that has a meaning, but not one that it can compute."""
 

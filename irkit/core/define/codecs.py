@@ -271,7 +271,10 @@ class EnumCodec(Codec):
             raise self.mismatch(attribute) from None
         # An `IntFlag` takes bits that have no name, which printing would lose.
         if isinstance(value, enum.Flag) and value not in self._keywords:
-            named = sum(member.value for member in value if member in self._keywords)
-            if named != value.value:
+            unnamed = value.value
+            for member in self._members.values():
+                if member.value & value.value == member.value:
+                    unnamed &= ~member.value
+            if unnamed:
                 raise self.mismatch(attribute)
         return value

@@ -152,7 +152,7 @@ def test_the_command_and_load_say_alike_what_a_file_is(command, name, data, caus
 
 @pytest.mark.parametrize("source", [b"module {}", Path("in.mlir")])
 def test_parse_takes_neither_bytes_nor_a_path(source):
-    with pytest.raises(irkit.IRError, match="takes a str, not .* reads a file"):
+    with pytest.raises(irkit.IRError, match=r"takes a str, not .* reads a file"):
         irkit.parse(source)
 
 

@@ -181,3 +181,11 @@ func.func @f() {
   vector.print str "a" punctuation <comma>
   return
 }
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error @below {{a mask has one dimension, so it takes one count}}
+  %0 = vector.create_mask %i, %i : vector<2x2xi1>
+  return
+}

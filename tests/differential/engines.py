@@ -3,6 +3,7 @@
 import functools
 import random
 import subprocess
+from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
 from typing import NamedTuple
@@ -47,11 +48,18 @@ REFERENCE = Trial("reference", "", ("interpreter",))
 MLIR = Trial("unchanged", "", ("mlir-runner",))
 
 
+_BUNDLED_PASSES = frozenset(passes.names())
+
+
 @functools.cache
 def optimizing_passes():
-    """Every registered pass that is not a lowering, so a new one is tested without being listed."""
-    lowerings = ("convert-", "finalize-", "reconcile-")
-    return sorted(name for name in passes.names() if not name.startswith((*lowerings, "optimize")))
+    """The passes of `irkit.passes.optimize`, and any that a user's code has defined since."""
+    return [
+        name
+        for name in passes.names()
+        if name not in _BUNDLED_PASSES
+        or find_spec(f"irkit.passes.optimize.{name.replace('-', '_')}")
+    ]
 
 
 def trials_for(seed):

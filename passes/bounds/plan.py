@@ -1,0 +1,78 @@
+"""What the unchecked copy of a site can do without, and what its guard must test for that."""
+
+from irkit.core import Op
+from irkit.dialects import cube
+from irkit.passes.bounds.facts import Context, Outcome
+from irkit.passes.bounds.guesses import Guesses
+from irkit.passes.bounds.polynomial import Polynomial
+from irkit.passes.bounds.prover import GuardedProver, Prover, Requirements, all_of, first_of
+from irkit.passes.bounds.site import Site
+from irkit.passes.bounds.survey import Survey
+from irkit.passes.bounds.unguarded import clamp_slacks, settle
+
+# A guard longer than this would cost more than it saves.
+_MOST_REQUIREMENTS = 64
+
+
+class Plan:
+    def __init__(self, site: Site, survey: Survey, prover: Prover) -> None:
+        self.requirements: list[Polynomial] = []
+        self._outcomes: list[Outcome] = []
+        self._clamps: list[tuple[Op, int]] = []
+        self._checks: list[Op] = []
+        self._survey = survey
+        guesses = Guesses(site, survey)
+        # What is tested for the whole cube bounds an index less tightly than the cube itself.
+        guessed = {outcome.comparison for outcome in guesses.outcomes}
+        self._guess(guesses, GuardedProver(prover, site, guessed))
+        settled = {outcome.comparison for outcome in self._outcomes}
+        self._cover_checks(site, GuardedProver(prover, site, settled))
+
+    def apply(self) -> None:
+        for check in self._checks:
+            check.erase()
+        for outcome in self._outcomes:
+            settle(outcome)
+        for clamp, position in self._clamps:
+            clamp.results[0].replace_uses(clamp.operands[position])
+
+    def _require(self, proof: Requirements | None) -> bool:
+        if proof is None or len(self.requirements) + len(proof) > _MOST_REQUIREMENTS:
+            return False
+        for new in proof:
+            if not any(_follows(new, old) for old in self.requirements):
+                self.requirements = [old for old in self.requirements if not _follows(old, new)]
+                self.requirements.append(new)
+        return True
+
+    def _guess(self, guesses: Guesses, prover: Prover) -> None:
+        for outcome in guesses.outcomes:
+            comparison = self._survey.numbers.comparison(outcome)
+            context = self._survey.contexts[outcome.comparison]
+            proofs = comparison.proofs() if comparison else []
+            if self._require(first_of(_prove_all(each, context, prover) for each in proofs)):
+                self._outcomes.append(outcome)
+        for clamp, position in guesses.idle_clamps().items():
+            slack = clamp_slacks(clamp, self._survey)[position]
+            if self._require(prover.prove(slack, self._survey.contexts[clamp])):
+                self._clamps.append((clamp, position))
+
+    def _cover_checks(self, site: Site, prover: Prover) -> None:
+        excluded = {Outcome(comparison, not truth) for comparison, truth in self._outcomes}
+        for op in site.inside:
+            context = self._survey.contexts.get(op)
+            if not isinstance(op, cube.CheckIndex) or context is None:
+                continue
+            # A check in a branch that the copy never takes must not burden the guard.
+            if any(fact.origin in excluded for fact in context.conditions):
+                continue
+            if self._require(_prove_all(self._survey.index_slacks(op), context, prover)):
+                self._checks.append(op)
+
+
+def _prove_all(slacks: list[Polynomial], context: Context, prover: Prover) -> Requirements | None:
+    return all_of(prover.prove(slack, context) for slack in slacks)
+
+
+def _follows(weaker: Polynomial, stronger: Polynomial) -> bool:
+    return (weaker - stronger).low >= 0

@@ -47,23 +47,25 @@ class Crossings:
 
     def connect(self, blocks: Iterable[Block]) -> None:
         """Give every op in the blocks, and in their loops over units, operands that it can see."""
-        for op in [op for block in blocks for op in block]:
-            if isinstance(op, Units):
-                self._connect_loop(op)
-            elif not all(map(self.is_outside, op.operands)):
-                op.operands = [v if self.is_outside(v) else self._export(v) for v in op.operands]
+        # No operand changes until the end, since copies are made of the ops as they were.
+        changes: dict[Op, list[Value]] = {}
+        ops = [op for block in blocks for op in block]
+        for loop, inner in [(op, list(op.body.walk())) for op in ops if isinstance(op, Units)]:
+            changes |= self._connect_loop(loop, inner)
+        for op in ops:
+            if not all(map(self.is_outside, op.operands)):
+                changes[op] = [v if self.is_outside(v) else self._export(v) for v in op.operands]
+        for op, operands in changes.items():
+            op.operands = operands
 
-    def _connect_loop(self, loop: Units) -> None:
+    def _connect_loop(self, loop: Units, ops: list[Op]) -> dict[Op, list[Value]]:
         local: dict[Value, Value] = {}
-        ops = list(loop.body.walk())
+        users = [op for op in ops if any(self._is_foreign(v, loop) for v in op.operands)]
         # At the start, since the loop may end by storing the next trip's values in the same homes.
         with Builder.at_start(loop.body.entry, location=loop) as builder:
-            for op in ops:
-                foreign = [v for v in op.operands if self._is_foreign(v, loop)]
-                for value in foreign:
-                    self._bring(value, local, builder)
-                if foreign:
-                    op.operands = [local.get(value, value) for value in op.operands]
+            for value in (v for op in users for v in op.operands if self._is_foreign(v, loop)):
+                self._bring(value, local, builder)
+        return {op: [local.get(value, value) for value in op.operands] for op in users}
 
     def _is_foreign(self, value: Value, loop: Units) -> bool:
         return not self.is_outside(value) and self._loops.get(value) is not loop

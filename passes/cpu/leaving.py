@@ -2,16 +2,19 @@
 
 `state[1]` is the fault's site plus one. The thread that changes it from 0 also writes the index to
 `state[2]` and the size to `state[3]`.
+
+A loop that finds `state[0]` raised leaves, unless `state[4]` holds a function that takes the state
+and gives 0. So a runtime can borrow the thread, to run signal handlers, and lose no work.
 """
 
 from irkit.core import Block, Builder, Value
 from irkit.core.builtin import i64
 from irkit.dialects import cf, func, llvm
-from irkit.passes.cpu.building import constant
+from irkit.passes.cpu.building import compare, constant
 from irkit.passes.cpu.dialect import Fault, Poll
 from irkit.passes.cpu.polling import build_must_stop
 
-_SITE, _INDEX, _SIZE = 1, 2, 3
+_SITE, _INDEX, _SIZE, _SHOULD_STOP = 1, 2, 3, 4
 _SELDOM = (1, 2000)
 
 
@@ -27,13 +30,26 @@ def connect_ways_out(function: func.Func, state: Value) -> None:
         block = poll.parent
         assert block is not None
         rest = block.split_before(poll)
+        ask = _asking_block(function, state, leave, rest)
         with Builder.at_end(block, location=poll):
-            cf.CondBr(build_must_stop(state), leave, rest, branch_weights=_SELDOM)
+            cf.CondBr(build_must_stop(state), ask, rest, branch_weights=_SELDOM)
         poll.erase()
     if faults:
         record = _recording_block(function, state, leave)
         for fault in faults:
             _jump_to(record, fault)
+
+
+def _asking_block(function: func.Func, state: Value, leave: Block, resume: Block) -> Block:
+    find, ask = function.body.add_block(), function.body.add_block()
+    with Builder.at_end(find, location=function):
+        address = llvm.Load(llvm.GetElementPtr.build(state, i64, [_SHOULD_STOP]), i64)
+        cf.CondBr(compare("ne", address, constant(0)), ask, leave)
+    with Builder.at_end(ask, location=function):
+        type = llvm.FuncType(i64, (llvm.ptr,))
+        answer = llvm.Call.build_indirect(llvm.IntToPtr(address, llvm.ptr), type, [state])
+        cf.CondBr(compare("ne", answer.results[0], constant(0)), leave, resume)
+    return find
 
 
 def _jump_to(record: Block, fault: Fault) -> None:

@@ -35,7 +35,7 @@ def _reversed(lanes: Value) -> Value:
 
 
 def _load_every(stride: int, first: Value, group: Group) -> Value:
-    """Two loads that end at the first and the last lane, so that neither passes the array's ends."""
+    """Two loads between the first and the last lane, so that neither passes the array's ends."""
     half = stride * group.width // 2
     type = VectorType((half,), first.type.pointee)
     skipped = stride - 1

@@ -10,6 +10,7 @@ from irkit.dialects import cube
 from irkit.dialects.cube.running import UnitMachine
 from irkit.kernel.checking.arrays import Array, name_of
 from irkit.kernel.checking.ordering import Ordering
+from irkit.kernel.checking.progress import Progress
 from irkit.kernel.checking.races import Access, Cell, Kind
 from irkit.kernel.checking.units import Unit
 
@@ -24,7 +25,7 @@ class UnwrittenRead(IRError):  # noqa: N818 (reads as what it says)
 
 
 class CheckingMachine(UnitMachine):
-    """`repeats` has, for each loop of the running unit, its state and for how many trips."""
+    """The memory of a launch, and the `unit` whose turn it is."""
 
     unit: Unit
 
@@ -32,7 +33,7 @@ class CheckingMachine(UnitMachine):
         super().__init__(write=write)
         self.ordering = Ordering()
         self.arrays = {array.buffer.start.allocation: array for array in arguments}
-        self.repeats: dict[int, tuple[Sequence[Any], int]] = {}
+        self.progress = Progress()
         self.atomic_changed_memory = False
         self._argument_count = len(self.arrays)
 
@@ -40,9 +41,9 @@ class CheckingMachine(UnitMachine):
         self.unit = unit
         self.builtins = unit.builtins
         self.frames = unit.frames
-        self.repeats.clear()
 
-    def forget_declared_arrays(self) -> None:
+    def forget_cubes(self) -> None:
+        self.progress = Progress()
         while len(self.arrays) > self._argument_count:
             self.arrays.popitem()
 
@@ -103,6 +104,7 @@ class CheckingInterpreter(Interpreter):
 
     def _noticing_changes(self, op: Op, compute: Compute) -> Compute:
         size = stored(op.operands[0].type.pointee).byte_size()
+        is_deciding = op in self._deciding_writes
 
         def run(operands: Sequence[Any]) -> tuple[Any, ...]:
             pointer = as_pointer(operands[0])
@@ -110,8 +112,8 @@ class CheckingInterpreter(Interpreter):
             results = compute(operands)
             has_changed = pointer.read(size) != before
             self.machine.atomic_changed_memory = has_changed
-            if has_changed and op in self._deciding_writes:
-                self.machine.repeats.clear()
+            if has_changed:
+                self.machine.progress.note_change(self.machine.unit, is_deciding=is_deciding)
             return results
 
         return run

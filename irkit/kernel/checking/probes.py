@@ -12,9 +12,6 @@ from irkit.dialects import cube, scf
 from irkit.kernel.checking.deciding import Deciders, is_read, is_write
 from irkit.kernel.checking.machine import CheckingMachine
 
-# One repeated trip would prove a wait, were it not for writes through an overlapping argument.
-_PATIENCE = 1000
-
 probes = Dialect("kernel_probe")
 
 
@@ -30,9 +27,7 @@ class EnterLoop(Op, dialect=probes, name="enter_loop"):
     loop: int
 
     def evaluate(self) -> None:
-        running = _machine()
-        running.unit.trips[self.loop] = 0
-        running.repeats.pop(self.loop, None)
+        _machine().unit.trips[self.loop] = 0
 
 
 class StartTrip(Op, dialect=probes, name="start_trip"):
@@ -45,11 +40,7 @@ class StartTrip(Op, dialect=probes, name="start_trip"):
     def evaluate(self, *state: Any) -> None:
         running = _machine()
         running.unit.trips[self.loop] += 1
-        if not self.polls:
-            return
-        previous, count = running.repeats.get(self.loop, (None, 0))
-        running.repeats[self.loop] = (state, count + 1 if state == previous else 0)
-        if count >= _PATIENCE:
+        if self.polls and running.progress.is_stuck(running.unit, self.loop, state):
             raise IRError(
                 f"{running.unit} waits in this loop for another unit to change memory; units and "
                 "cubes make no independent progress, so only a barrier can wait"

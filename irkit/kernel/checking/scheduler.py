@@ -42,7 +42,7 @@ class Scheduler:
             self._run_round(units)
             for each in cubes:
                 self._hold_meetings(each)
-        self._machine.forget_declared_arrays()
+        self._machine.forget_cubes()
 
     def _run_round(self, units: Sequence[Unit]) -> None:
         unwritten: list[UnwrittenRead] = []

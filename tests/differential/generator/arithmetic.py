@@ -7,7 +7,7 @@ from generator.types import F16, INDEX, integer, random_number
 
 _TOTAL = ("addi", "subi", "muli", "andi", "ori", "xori", "minsi", "maxsi", "minui", "maxui")
 _TOTAL_OF_INDEX = ("add", "sub", "mul", "and", "or", "xor", "mins", "maxs", "minu", "maxu")
-_DIVISIONS = ("divsi", "divui", "remsi", "remui", "ceildivsi", "ceildivui", "floordivsi")
+_DIVISIONS = ("divsi", "divui", "remsi", "remui", "ceildivsi", "ceildivui")
 _SHIFTS = ("shli", "shrsi", "shrui")
 _BIT_COUNTS = ("ctlz", "cttz", "ctpop", "absi")
 _FLOAT_BINARY = ("addf", "subf", "mulf", "divf", "addf", "mulf", "remf", "minimumf", "maximumf")
@@ -32,10 +32,15 @@ def _total(body, type):
         _binary(body, "arith." + body.random.choice(_TOTAL), type)
 
 
+def _division_name(body, type):
+    # MLIR 22 expands `floordivsi` with a -1 that has only 64 bits set.
+    return body.random.choice(_DIVISIONS if type.width > 64 else (*_DIVISIONS, "floordivsi"))
+
+
 def _division(body, type):
     if type.width < 5:
         return
-    name = body.random.choice(_DIVISIONS)
+    name = _division_name(body, type)
     dividend = operand(body, type)
     if body.chance(0.6):
         number = random_number(body.random, type)
@@ -55,7 +60,7 @@ def _is_safe_divisor(body, divisor):
 def _guarded_division(body, type):
     if type.width < 5 or type.lanes:
         return
-    name = "arith." + body.random.choice(_DIVISIONS)
+    name = "arith." + _division_name(body, type)
     dividend = operand(body, type)
     divisor = body.binary("arith.subi", below(body, 4, type, constants=0.2), 1)
     is_safe = _is_safe_divisor(body, divisor)

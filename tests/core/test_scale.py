@@ -1,8 +1,10 @@
 """Depth and size are no limit: nothing recurses."""
 
+from collections import Counter
+
 import pytest
 
-from irkit.core import IRError, Module, PassManager, apply_patterns, parse
+from irkit.core import IRError, Listener, Module, PassManager, apply_patterns, parse
 from irkit.core.builtin import IntegerAttr, i32
 
 from .toy import Add, Const, Scope, Sink, lines, verified
@@ -58,3 +60,28 @@ def test_a_long_chain_of_early_exits():
     module = verified("\n".join(["toy.routine @f {", *blocks, "toy.stop ^exit: toy.stop }"]))
     assert parse(str(module.clone())).is_equivalent(module)
     assert len(module.block.first.body.last.predecessors) == SIZE
+
+
+class _ChangeCounter(Listener):
+    def __init__(self):
+        self.counts = Counter()
+
+    def modifying(self, op):
+        self.counts[op.name] += 1
+
+
+@pytest.mark.parametrize("pipeline", ["convert-func-to-llvm", "convert-arith-to-llvm"])
+def test_a_conversion_does_not_rewrite_a_wide_op_for_each_of_its_operands(pipeline):
+    numbers = range(200)
+    module = parse(
+        "func.func @f(%x: i32) {"
+        + "".join(f"%c{n} = arith.constant {n} : index\n" for n in numbers)
+        + "cf.switch %x : i32, [default: ^end"
+        + "".join(f", {n}: ^case{n}(%c{n} : index)" for n in numbers)
+        + "]"
+        + "".join(f"^case{n}(%a{n}: index): cf.br ^end\n" for n in numbers)
+        + "^end: return }"
+    )
+    with _ChangeCounter() as changes:
+        PassManager(pipeline).run(module)
+    assert 0 < changes.counts["cf.switch"] < 10

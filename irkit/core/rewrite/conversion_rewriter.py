@@ -139,30 +139,29 @@ class DialectConversionRewriter(Rewriter):
 
     def finish(self) -> None:
         """Carry out the replacements, with casts for the ops that were not converted."""
-        for block, old_types in self._old_types.items():
-            for user in block.users if block._parent else ():
-                if user not in self.removed:
-                    self._bridge_branch(user, block, old_types)
-        for old in self._replacements:
-            if old._op is None or not old._op.erased:
-                self._redirect_users(old)
+        # Each user is changed once, however many of its successors or operands were converted.
+        branches = [user for block in self._old_types if block._parent for user in block._users]
+        for branch in dict.fromkeys(branches):
+            if branch not in self.removed:
+                self._bridge_branch(branch)
+        replaced = [old for old in self._replacements if old._op is None or not old._op.erased]
+        for user in dict.fromkeys([user for old in replaced for user in old._users]):
+            if user not in self.removed:
+                self._redirect_operands(user)
         erase_all([op for op in self.removed if not op.erased])
         reconcile_casts(self._casts)
 
-    def _redirect_users(self, old: Value) -> None:
-        remaining = [user for user in old._users if user not in self.removed]
-        if not remaining:
-            return
-        new = self._resolve((old,))
-        if types_of(new) == (old._type,):
-            old.replace_uses(new[0], lambda user: user not in self.removed)
-            return
-        for user in dict.fromkeys(remaining):
-            with Builder.before(user, location=user):
-                (bridge,) = self._as_types(new, (old._type,))
-            user.operands = [bridge if operand is old else operand for operand in user._operands]
+    def _redirect_operands(self, user: Op) -> None:
+        bridges: dict[Value, Value] = {}
+        for old in dict.fromkeys(user._operands):
+            new = self._resolve((old,))
+            if types_of(new) != (old._type,):
+                with Builder.before(user, location=user):
+                    new = self._as_types(new, (old._type,))
+            bridges[old] = new[0]
+        user.operands = [bridges[old] for old in user._operands]
 
-    def _bridge_branch(self, op: Op, block: Block, old_types: tuple[Type, ...]) -> None:
+    def _bridge_branch(self, op: Op) -> None:
         branch = Branch.of(op)
         if branch is None:
             return
@@ -170,7 +169,7 @@ class DialectConversionRewriter(Rewriter):
         stale = [
             number
             for number, successor in enumerate(op._successors)
-            if successor is block and types_of(passed[number]) == old_types
+            if types_of(passed[number]) == self._old_types.get(successor)
         ]
         with Builder.before(op, location=op):
             for number in stale:

@@ -100,3 +100,14 @@ func.func @copied_from(%a: memref<i32>, %x: i32) {
   memref.copy %new, %a : memref<i32> to memref<i32>
   return
 }
+
+// CHECK-LABEL: func.func @last_load_dies
+// CHECK-NEXT: return
+func.func @last_load_dies(%x: i32, %i: index) {
+  %slots = memref.alloca() : memref<4xi32>
+  memref.store %x, %slots[%i] : memref<4xi32>
+  memref.store %x, %slots[%i] : memref<4xi32>
+  memref.store %x, %slots[%i] : memref<4xi32>
+  %unused = memref.load %slots[%i] : memref<4xi32>
+  return
+}

@@ -109,6 +109,8 @@ class _Driver(Listener):
             self.worklist = [op for op in self.worklist if op not in unreachable]
         # Ops that changed after their visit, with how many levels of users must hear of it.
         self.stale: dict[Op, int] = {}
+        # Ops that lost an access to their memory. Their patterns read all users, so they wait.
+        self.last: dict[Op, None] = {}
         default_limit = _SPARE_REWRITES + _REWRITES_PER_OP * len(self.worklist)
         self.limit = default_limit if max_rewrites is None else max_rewrites
         self.rewrites = 0
@@ -161,6 +163,8 @@ class _Driver(Listener):
             self._push_holder(op.parent_op)
         if op._next is not None and op._next._regions:
             self.push(op._next)
+        if MemoryEffects in op.interfaces:
+            self.last.update({value._op: None for value in op._operands if value._op})
         self._losing_operands(op)
 
     def _losing_operands(self, op: Op) -> None:
@@ -198,7 +202,7 @@ class _Driver(Listener):
     def drain(self) -> None:
         worklist, queued, plans, stale = self.worklist, self.queued, self.plans, self.stale
         state, rewriter = THREAD.state, self.rewriter
-        while worklist:
+        while worklist or self._push_last():
             op = worklist.pop()
             queued.remove(op)
             cls = type(op)
@@ -242,6 +246,11 @@ class _Driver(Listener):
                     self.push(None if type(op) is ErasedOp else op)
                     self._count(pattern, op)
                     break
+
+    def _push_last(self) -> bool:
+        while self.last:
+            self.push(self.last.popitem()[0])
+        return bool(self.worklist)
 
     def _plan(self, cls: type[Op]) -> _Plan:
         folds = self.folder is not None

@@ -28,7 +28,7 @@ class CPULowering(TargetLowering):
         return CPUArgLayout()
 
     def prologue(self) -> Sequence[Step]:
-        return [scalarize_vectors, expand_switches, unroll_convergent_loops]
+        return ["remove-bounds-checks", scalarize_vectors, expand_switches, unroll_convergent_loops]
 
     def entry(self) -> Sequence[Step]:
         return [
@@ -43,6 +43,7 @@ class CPULowering(TargetLowering):
             "dce",
             clip_unit_loops,
             vectorize_units,
+            "expand-math",
             poll_stop_flag,
             expand_print,
             emit_cpu_entry,

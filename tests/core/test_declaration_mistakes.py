@@ -88,3 +88,22 @@ def test_a_name_has_one_class():
 def test_another_module_cannot_take_a_bundled_name():
     with pytest.raises(DeclarationError, match="defined by both"):
         Dialect("arith")
+
+
+@pytest.mark.parametrize(
+    ("base", "syntax", "body", "advice"),
+    [
+        (OP, "{xs}, {y}", "xs: Operands; y: Operand", "put the list in brackets"),
+        (OP, "{xs}{?, {n}}", "xs: tuple[int, ...]; n: int = 0", "part of the list {xs}"),
+        (TYPE, "<{xs}, {y}>", "xs: tuple[Type, ...]; y: Type", "part of the list {xs}"),
+        (OP, "{xs.type}, {y.type}", "xs: Results; y: Result", "part of the list {xs.type}"),
+        (OP, "{x} {y}", "x: OptionalOperand; y: Operand", "{y} would be read in its place"),
+        (TYPE, "<{?{a}}{? {b}}>", "a: int = 0; b: int = 0", "{b} would be read in its place"),
+        (OP, "{? {body}}", "body: Region = region(optional=True)", "{attrs:keyword}"),
+        (OP, "{attrs} {body}", "body: Region", "{attrs:keyword}"),
+    ],
+)
+def test_a_syntax_that_could_not_be_read_back(base, syntax, body, advice):
+    with pytest.raises(DeclarationError) as caught:
+        declare(f"{base}, syntax={syntax!r}", body)
+    assert advice in str(caught.value)

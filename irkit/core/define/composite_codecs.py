@@ -82,8 +82,59 @@ class WrappedCodec(_Around):
         return attrs.astuple(self._unwrap(attribute, self._wrapper), recurse=False)[0]
 
 
+class _NestedList(_Around):
+    """A list inside a list, which needs brackets to keep its members apart from the others."""
+
+    def starts(self, parser: AttributeParser) -> bool:
+        return parser.at("[")
+
+    def parse(self, parser: AttributeParser) -> Any:
+        parser.expect("[")
+        values = self.inner.parse(parser)
+        parser.expect("]")
+        return values
+
+    def format(self, value: Any) -> str:
+        return f"[{self.inner.format(value)}]"
+
+    def to_attribute(self, value: Any) -> Any:
+        return self.inner.to_attribute(value)
+
+    def from_attribute(self, attribute: Attribute) -> Any:
+        return self.inner.from_attribute(attribute)
+
+
+class _OptionalMember(_Around):
+    """None inside a list is written `?`, as a dynamic size is, and stored as `unit`."""
+
+    def starts(self, parser: AttributeParser) -> bool:
+        return parser.at("?") or self.inner.starts(parser)
+
+    def parse(self, parser: AttributeParser) -> Any:
+        return None if parser.accept("?") else self.inner.parse(parser)
+
+    def format(self, value: Any) -> str:
+        return "?" if value is None else self.inner.format(value)
+
+    def to_attribute(self, value: Any) -> Any:
+        return _builtin().UnitAttr() if value is None else self.inner.to_attribute(value)
+
+    def from_attribute(self, attribute: Attribute) -> Any:
+        return None if attribute is _builtin().UnitAttr() else self.inner.from_attribute(attribute)
+
+
+def _as_member(codec: Codec) -> Codec:
+    if isinstance(codec, OptionalCodec):
+        return _OptionalMember(_as_member(codec.inner))
+    return _NestedList(codec) if isinstance(codec, TupleCodec) else codec
+
+
 class TupleCodec(_Around):
     """Any number of values, with commas between. Integers are stored as a dense array."""
+
+    def __init__(self, inner: Codec) -> None:
+        super().__init__(inner)
+        self._member = _as_member(inner)
 
     def coerce(self, value: Any) -> tuple[Any, ...]:
         if isinstance(value, str) or not hasattr(value, "__iter__"):
@@ -96,24 +147,34 @@ class TupleCodec(_Around):
     def key(self, value: Any) -> Hashable:
         return tuple(map(self.inner.key, value))
 
+    def starts(self, parser: AttributeParser) -> bool:
+        return self._member.starts(parser)
+
     def parse(self, parser: AttributeParser) -> tuple[Any, ...]:
         if not self.starts(parser):
             return ()
-        return tuple(parser.separated(lambda: self.inner.parse(parser)))
+        values = [self._member.parse(parser)]
+        end = parser.position
+        while parser.accept(",") and self.starts(parser):
+            values.append(self._member.parse(parser))
+            end = parser.position
+        # A comma before something else belongs to what follows the list.
+        parser.position = end
+        return tuple(values)
 
     def format(self, value: Any) -> str:
-        return ", ".join(map(self.inner.format, value))
+        return ", ".join(map(self._member.format, value))
 
     def to_attribute(self, value: Any) -> Any:
         if isinstance(self.inner, IntegerCodec):
             return _builtin().DenseArrayAttr(self.inner.stored_type or _builtin().i64, value)
-        return _builtin().ArrayAttr(tuple(map(self.inner.to_attribute, value)))
+        return _builtin().ArrayAttr(tuple(map(self._member.to_attribute, value)))
 
     def from_attribute(self, attribute: Attribute) -> tuple[Any, ...]:
         if isinstance(self.inner, IntegerCodec):
             return self.coerce(self._unwrap(attribute, _builtin().DenseArrayAttr).values)
         elements = self._unwrap(attribute, _builtin().ArrayAttr).elements
-        return tuple(map(self.inner.from_attribute, elements))
+        return tuple(map(self._member.from_attribute, elements))
 
 
 def codec_for(annotation: Any, owner: type) -> Codec:

@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 from irkit.core.define.accessors import accessor
+from irkit.core.define.ambiguity import require_unambiguous
 from irkit.core.define.constructor import generate_constructor
 from irkit.core.define.declaration import OpDeclaration
 from irkit.core.define.dialect import Dialect, enter_class, qualify
@@ -38,6 +39,7 @@ def declare_op(cls: Any, dialect: Dialect | None, name: str | None, syntax: str 
         inference_order(declaration)
         if declaration.syntax is not None:
             require_complete(declaration.elements, fields)
+            require_unambiguous(declaration.elements)
             inference_order(declaration, from_text=True)
         enter_class(dialect.ops, name, cls)
         if hasattr(cls, "materialize"):

@@ -11,6 +11,7 @@ from typing import Any
 
 import attrs
 
+from irkit.core.define.ambiguity import require_unambiguous
 from irkit.core.define.composite_codecs import OptionalCodec, TupleCodec, codec_for
 from irkit.core.define.dialect import Dialect, enter_class, qualify
 from irkit.core.define.fields import Field, coerced
@@ -167,6 +168,7 @@ def _read_syntax(declaration: AttributeDeclaration) -> None:
     declaration.syntax = syntax
     declaration.elements = parse_format(syntax, declaration.fields, for_op=False)
     require_complete(declaration.elements, declaration.fields)
+    require_unambiguous(declaration.elements)
 
 
 def _default_syntax(fields: dict[str, Field]) -> str:

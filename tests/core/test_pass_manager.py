@@ -214,3 +214,11 @@ def test_a_reproducer_holds_the_input_and_the_pipeline(module, tmp_path, failing
         PassManager.parse(f"toy-mark,{failing}", reproducer=file).run(module)
     assert f"irkit opt again.mlir -p toy-mark,{failing} --load" in file.read_text()
     assert irkit.load(file).is_equivalent(verified(PROGRAM))
+
+
+def test_a_pattern_is_not_quietly_taken_for_a_pass():
+    def forward(op: Sink):
+        return op.operands[0]
+
+    with pytest.raises(DeclarationError, match="'forward' returned a replacement"):
+        PassManager([forward]).run(verified("%a = toy.source : i32  toy.sink %a : i32"))

@@ -15,6 +15,7 @@ from irkit.core.define.introspection import union_members
 from irkit.core.errors import DeclarationError, IRError, suggestion
 from irkit.core.ir.interface import subject_classes
 from irkit.core.ir.operation import Op
+from irkit.core.ir.value import Value
 from irkit.core.ir.walk import ops_in
 from irkit.core.location import locate_function
 from irkit.core.registry import Registry
@@ -99,7 +100,13 @@ class Pass:
 
     def __call__(self, op: Op, **values: Any) -> None:
         for anchor in outermost(op, self.runs_on):
-            self.function(anchor, **{**self.values, **values})
+            returned = self.function(anchor, **{**self.values, **values})
+            if isinstance(returned, Op | Value):
+                raise DeclarationError(
+                    f"the pass '{self.name}' returned a replacement, as a pattern does; make a "
+                    "pattern a pass with `irkit.passes.pipelines.pattern_pass`",
+                    locate_function(self.function),
+                )
 
     def __str__(self) -> str:
         shown = [

@@ -184,7 +184,7 @@ class AttributeParser(Scanner):
         dialect = dialects.get(prefix)
         if dialect is None:
             if not self.allow_unregistered:
-                hint = suggestion(prefix, dialects.names()) or f"; {UNREGISTERED_HINT}"
+                hint = f"; {UNREGISTERED_HINT}{suggestion(prefix, dialects.names())}"
                 raise self.error(f"the dialect '{prefix}' of {spelt} is not known{hint}", start)
             return self._opaque(spelt, has_body)
         table = dialect.types if is_type else dialect.attributes

@@ -28,6 +28,7 @@ from irkit.core.text.scanner import token
 
 _result = token(rf"%({SUFFIX}){BLANK}(?::{BLANK}([0-9]{{1,9}}){BLANK})?([,=])")
 _op_name = token(f"({IDENTIFIER})")
+_CUSTOM_FORM_HINT = "load it, or write the op in the generic form and allow unregistered dialects"
 
 
 def parse(
@@ -161,7 +162,7 @@ class _Reader:
         candidates = [name] if "." in name else [f"{default}.{name}", f"builtin.{name}"]
         cls = next(filter(None, map(find_op_class, candidates)), None)
         if cls is None:
-            raise self._unknown_op(candidates[0], position, "load it")
+            raise self._unknown_op(candidates[0], position, _CUSTOM_FORM_HINT)
         if not cls.declaration.has_custom_form:
             problem = f"'{name}' has no custom form; write \"{name}\"(...) : (...) -> (...)"
             raise self.parser.error(problem, position)
@@ -178,7 +179,7 @@ class _Reader:
         prefix, _, rest = name.partition(".")
         dialect = dialects.get(prefix)
         if dialect is None:
-            hint = suggestion(prefix, dialects.names()) or f"; {remedy}"
+            hint = f"; {remedy}{suggestion(prefix, dialects.names())}"
             return self.parser.error(f"the dialect of the op '{name}' is not known{hint}", position)
         hint = suggestion(rest, dialect.ops)
         return self.parser.error(f"the dialect '{prefix}' has no op '{rest}'{hint}", position)

@@ -1,0 +1,59 @@
+"""Powers and roots."""
+
+from fractions import Fraction
+from math import inf, nan
+
+from irkit.core import constant_value
+from irkit.core.builtin import f64
+from irkit.passes.vector_math.exact import (
+    exact_product,
+    fitted,
+    nearest_whole,
+    pair_product,
+    power_of_two,
+    split_exponent,
+)
+from irkit.passes.vector_math.exponentials import exp_of_pair
+from irkit.passes.vector_math.lanes import Real, Whole
+from irkit.passes.vector_math.logarithms import log_as_pair
+
+
+def _power_of_size(base: Real, exponent: Real) -> Real:
+    size = abs(base)
+    result = exp_of_pair(pair_product(log_as_pair(size), exponent))
+    return (exponent.equals(0) | size.equals(1)).choose(1, result)
+
+
+def power(base: Real, exponent: Real) -> Real:
+    known = constant_value(exponent.value)
+    if known is not None and set(known if isinstance(known, tuple) else [known]) == {2.0}:
+        return base * base
+    size, half = _power_of_size(base, exponent), exponent * 0.5
+    is_whole = exponent.floor().equals(exponent)
+    is_odd = is_whole & (half.floor() < half)
+    has_no_value = (base < 0) & (base > -inf) & ~is_whole
+    return has_no_value.choose(nan, is_odd.choose(size.with_sign_of(base), size))
+
+
+def integer_power(base: Real, exponent: Whole) -> Real:
+    """In f64, since f32 would round the exponent."""
+    size = _power_of_size(base.resized(f64), exponent.converted(f64)).resized(base.scalar)
+    return exponent.is_odd().choose(size.with_sign_of(base), size)
+
+
+def cbrt(x: Real) -> Real:
+    """A guess, Halley's steps, and one of Newton's on the exact residual."""
+    size = abs(x)
+    mantissa, exponent = split_exponent(size)
+    third, biased_third = nearest_whole(exponent, Fraction(1, 3), x.bias)
+    _, biased_rest = nearest_whole(third.fma(-3, exponent), 1, x.bias)
+    reduced = mantissa * power_of_two(biased_rest, x)
+    root = fitted("cbrt", reduced)
+    for _ in range(x.scalar.bit_width // 32):
+        cube = root * root * root
+        root *= reduced.fma(2, cube) / cube.fma(2, reduced)
+    square = exact_product(root, root)
+    residual = square.low.fma(root, square.high.fma(root, -reduced))
+    root -= residual / (square.high * 3)
+    result = (root * power_of_two(biased_third, x)).with_sign_of(x)
+    return ((size > 0) & (size < inf)).choose(result, x)

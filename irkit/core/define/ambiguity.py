@@ -6,7 +6,7 @@ list goes on after a comma. So what follows must start in another way.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from irkit.core.define.composite_codecs import OptionalCodec, TupleCodec
 from irkit.core.define.fields import Arity
@@ -67,7 +67,7 @@ def _after_comma(elements: Sequence[Element]) -> Iterator[Sequence[Element]]:
             yield [Literal(first.text.partition(",")[2]), *rest]
 
 
-def _start(element: Element) -> Hashable:
+def _start(element: Element) -> object:
     """Equal for elements whose text is sure to start alike."""
     match element:
         case Literal():

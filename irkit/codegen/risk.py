@@ -8,7 +8,19 @@ from irkit.codegen.machines import architecture_of, is_host
 from irkit.codegen.spelling import is_plain_name, scalar_count
 from irkit.codegen.writer import IRWriter
 from irkit.core import Op, Type
-from irkit.core.builtin import IntegerType, VectorType, f32, f64, i1, i8, i16, i32, i64
+from irkit.core.builtin import (
+    ArrayAttr,
+    IntegerType,
+    StringAttr,
+    VectorType,
+    f32,
+    f64,
+    i1,
+    i8,
+    i16,
+    i32,
+    i64,
+)
 from irkit.dialects import llvm
 
 _MOST_LINES = 5000
@@ -16,6 +28,7 @@ _MOST_LANES = 256
 _LANE_TYPES = (i1, i8, i16, i32, i64, f32, f64, llvm.ptr)
 _USUAL_LINKAGES = (llvm.Linkage.external, llvm.Linkage.internal, llvm.Linkage.private)
 _PAGE_SIZE = 4096
+_NO_BUILTINS = ArrayAttr((StringAttr("no-builtins"),))
 
 
 def is_safe(writer: IRWriter) -> bool:
@@ -61,7 +74,8 @@ def _is_usual_op(op: Op, intrinsics: tuple[str, ...]) -> bool:
             # A count that is no constant yet may become an enormous one.
             return _is_usual_object(op.element_type) and constant_size(op) is not None
         case llvm.Func():
-            return _is_usual_symbol(op) and op.passthrough is None and _has_usual_attributes(op)
+            is_plain = op.passthrough in (None, _NO_BUILTINS)
+            return _is_usual_symbol(op) and is_plain and _has_usual_attributes(op)
         case llvm.Global():
             is_plain = op.initializer.is_empty and not op.thread_local and not op.address_space
             return _is_usual_symbol(op) and is_plain and _is_usual_object(op.global_type)

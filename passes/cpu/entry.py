@@ -8,8 +8,10 @@ from collections.abc import Sequence
 
 from irkit.core import Builder, Module, Rewriter, Type, Value, define_pass
 from irkit.core.builtin import (
+    ArrayAttr,
     DictAttr,
     IntegerAttr,
+    StringAttr,
     UnitAttr,
     UnrealizedConversionCast,
     i8,
@@ -60,6 +62,8 @@ def _declare(kernel: cube.Kernel) -> func.Func:
     own = {"llvm.noalias": UnitAttr()}
     aligned = {**own, "llvm.align": IntegerAttr(CACHE_LINE, i64)}
     function.arg_attrs = tuple(map(DictAttr.from_mapping, (own, {}, {}, aligned, {})))
+    # A loop that copies or clears a tile is faster as it stands than as a call of the C library.
+    function.set_attribute("passthrough", ArrayAttr((StringAttr("no-builtins"),)))
     names = ("arguments", "first_cube", "end_cube", "scratch", "state")
     for argument, name in zip(function.arguments, names, strict=True):
         argument.name = name

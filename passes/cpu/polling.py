@@ -21,8 +21,9 @@ def poll_stop_flag(kernel: cube.Kernel) -> None:
     work: dict[Op, int] = {}
     polls = False
     for op in kernel.walk(post_order=True):
-        inner = sum(work.pop(each) for held in op.regions for block in held for each in block)
-        work[op] = inner or _WORK.get(type(op), 1)
+        inner = [sum(work.pop(each) for block in held for each in block) for held in op.regions]
+        total = max(inner) if isinstance(op, scf.If) else sum(inner)
+        work[op] = total or _WORK.get(type(op), 1)
         if not isinstance(op, scf.For | scf.While):
             continue
         trips = _trip_count(op)

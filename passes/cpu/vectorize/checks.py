@@ -31,17 +31,27 @@ def check(op: cube.Check, group: Group, mask: Mask) -> None:
 
 def check_index(op: cube.CheckIndex, group: Group, mask: Mask) -> None:
     stride = group.stride(op.index)
-    has_one_size = group.stride(op.size) == 0
-    if group.is_uniform(op.index) and group.is_uniform(op.size):
-        indices, sizes = group.pieces(op.index)[:1], group.pieces(op.size)[:1]
-    elif stride is not None and abs(stride) < _LONGEST_STRIDE and has_one_size and not any(mask):
-        indices, sizes = _ends(op, group, stride)
-    else:
-        indices, sizes = group.vectors(op.index), group.vectors(op.size)
-    # A size is never negative, so as unsigned, a negative index is too large.
-    failures = [compare("uge", *pair) for pair in zip(indices, sizes, strict=True)]
-    if isinstance(failures[0].type, VectorType):
-        failures = narrowed(mask, failures)
+    if stride is None or abs(stride) >= _LONGEST_STRIDE or group.stride(op.size) != 0:
+        _check_lanes(op, group, mask)
+        return
+    indices, sizes = _ends(op, group, stride)
+    failures = _out_of_bounds(indices, sizes)
+    with conditional(any_lane(failures))[1]:
+        if any(mask) and not (group.is_uniform(op.index) and group.is_uniform(op.size)):
+            _check_lanes(op, group, mask)
+        else:
+            _report(op, failures, indices, sizes)
+        scf.Yield()
+
+
+def _out_of_bounds(indices: Sequence[Value], sizes: Sequence[Value]) -> list[Value]:
+    """A size is never negative, so as unsigned, a negative index is too large."""
+    return [compare("uge", *pair) for pair in zip(indices, sizes, strict=True)]
+
+
+def _check_lanes(op: cube.CheckIndex, group: Group, mask: Mask) -> None:
+    indices, sizes = group.vectors(op.index), group.vectors(op.size)
+    failures = narrowed(mask, _out_of_bounds(indices, sizes))
     with conditional(any_lane(failures))[1]:
         _report(op, failures, indices, sizes)
         scf.Yield()

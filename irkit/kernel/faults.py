@@ -32,8 +32,10 @@ def _exception(site: FaultSite, place: str, index: int, size: int) -> Exception:
             f"of '{site['array']}', which has size {size}"
         )
     if site["kind"] == "divergence":
-        from irkit.core import IRError
+        from irkit.core.errors import IRError
+        from irkit.core.location import UNKNOWN_LOCATION, FileLocation
 
-        return IRError(f"{place}{site['message']}; interpret the kernel to see which")
+        location = FileLocation(site["file"], site["line"]) if place else UNKNOWN_LOCATION
+        return IRError(f"{site['message']}; interpret the kernel to see which", location)
     kind, default = _EXCEPTIONS[site["kind"]]
     return kind(place + (site["message"] or default))

@@ -13,8 +13,8 @@ from statements import Context, Statements, Together, indented
 import irkit.kernel as ik
 
 CUBE_DIMS = [
-    *[(size, 1, 1) for size in (1, 3, 7, 16, 17, 31, 32, 33, 48, 64, 65, 100, 128)],
-    *[(4, 4, 1), (8, 8, 1), (16, 4, 1), (5, 7, 1), (32, 2, 1), (1, 9, 1), (20, 3, 1), (2, 24, 1)],
+    *[(size, 1, 1) for size in (1, 3, 7, 16, 17, 31, 32, 32, 33, 48, 64, 64, 65, 100, 128, 256)],
+    *[(4, 4, 1), (8, 8, 1), (16, 4, 1), (5, 7, 1), (32, 2, 1), (1, 9, 1), (20, 3, 1), (16, 16, 1)],
     *[(4, 2, 3), (3, 3, 5), (16, 2, 2), (1, 1, 6)],
 ]
 CUBE_COUNTS = [(1, 1, 1), (2, 1, 1), (3, 1, 1), (1, 2, 1), (2, 1, 2)]
@@ -91,13 +91,17 @@ class Layout:
     def __init__(self, random):
         self.random = random
         self.size = GAP
+        self.is_packed = random.random() < 0.4
+
+    def choose(self, packed, *others):
+        return packed if self.is_packed else self.random.choice([packed, *others])
 
     def add(self, type, shape, *, may_repeat=False):
         step = getattr(ik, type).dtype.itemsize
-        axes = list(range(len(shape)))[:: self.random.choice([-1, -1, -1, 1])]
+        axes = list(range(len(shape)))[:: self.choose(-1, -1, -1, 1)]
         start, strides = self.size + step * self.random.randrange(3), [0] * len(shape)
         for axis in axes:
-            factor = self.random.choice([1, 1, 1, 1, 2, -1, -3, 0 if may_repeat else 1])
+            factor = self.choose(1, 1, 1, 1, 2, -1, -3, 0 if may_repeat else 1)
             strides[axis] = step * factor
             start -= min(strides[axis], 0) * (shape[axis] - 1)
             step *= max(abs(factor), 1) * shape[axis]
@@ -126,7 +130,9 @@ def random_parameters(random, variables, units):
     last = io.start + io.strides[0] * (units - 1)
     matrix = (random.randint(1, 9), random.randint(1, 40))
     return layout, {
-        "x": layout.add(random.choice(inputs), (random.choice([1, 5, units, units + 9]),)),
+        "x": layout.add(
+            random.choice(inputs), (random.choice([1, 5, units, units + 9, units * 2 // 3 + 1]),)
+        ),
         "m": layout.add(random.choice(inputs), matrix, may_repeat=True),
         "io": io,
         "twin": View(io.type, io.shape, last, (-io.strides[0],)),
@@ -158,9 +164,14 @@ def opening(variables, *, cooperative):
     return lines + shared * cooperative
 
 
+def _is_simple(line):
+    """A statement before which another may stand, and not one between `at` and its use."""
+    return not line.endswith(":") and "at]" not in line
+
+
 def with_fault(random, body, fault):
     """Put `fault` before some simple statement, at any depth."""
-    places = [n for n, line in enumerate(body) if not line.endswith(":")] or [0]
+    places = [n for n, line in enumerate(body) if _is_simple(line)] or [0]
     place = random.choice(places)
     margin = body[place][: len(body[place]) - len(body[place].lstrip())]
     return [*body[:place], *[margin + line for line in fault], *body[place:]]
@@ -170,7 +181,7 @@ def generate(seed):
     random = Random(seed)
     cube_dim, cube_count = random.choice(CUBE_DIMS), random.choice(CUBE_COUNTS)
     cooperative = random.random() < 0.55
-    mode = random.choice(["raise"] * 6 + ["unchecked", "ignore", "ignore", "fault", "fault"])
+    mode = random.choice(["raise"] * 6 + ["unchecked", "ignore", "ignore"] + ["fault"] * 3)
     main_float = random.choice(FLOATS)
     variables = {"w": WEAK, "v": WEAK, "p": BOOL, "f": main_float, "e": main_float}
     variables |= {"a": random.choice(INTEGERS), "b": random.choice(INTEGERS)}

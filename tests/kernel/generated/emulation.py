@@ -11,7 +11,10 @@ from cases import View
 import irkit
 import irkit.kernel as ik
 from irkit.core import Target
+from irkit.kernel.arguments import parameter_for, read_argument
 from irkit.kernel.faults import fault_of
+from irkit.kernel.frontend import translate
+from irkit.kernel.signature import Options
 from irkit.passes.targets import lower_kernel, lowering_for
 
 TARGET = Target("aarch64-linux-gnu")
@@ -48,8 +51,9 @@ def run_image(code, entry, image):
 
 
 def on_aarch64(case, kernel, memory):
-    text = kernel.compile(*case.arguments(memory), cube_dim=case.cube_dim, emit="ir")
-    module = irkit.parse(text)
+    parameters = [parameter_for(read_argument(each)) for each in case.arguments(memory)]
+    module = translate(case.function(), parameters, case.cube_dim, Options(bounds=case.bounds))
+    module = irkit.parse(module.to_text(locations=True))
     (description,) = lower_kernel(module, lowering_for(TARGET))
     image = bytearray(MEMORY) + memory.tobytes()
     for slot in description["slots"]:

@@ -44,6 +44,7 @@ class Statements:
 
     def statement(self, context):
         choices = [self.assignment] * 4 + [self.store] * 2 + [self.swap, self.call]
+        choices += [self.guarded_read] * 3
         if context.depth > 0:
             choices += [self.conditional] * 3 + [self.for_loop] * 2 + [self.while_loop] * 2
             choices += [self.match]
@@ -57,6 +58,7 @@ class Statements:
             choices += [self.atomic]
             choices += [self.plane_op, self.plane_op, self.plane_exchange] * (context.together > 0)
             choices += [self.cube_exchange] * 4 * (context.together is Together.CUBE)
+            choices += [self.tree_sum] * (context.together is Together.CUBE)
         return self.pick(*choices)(context)
 
     def variable(self, *types):
@@ -89,6 +91,26 @@ class Statements:
             return [f"out[g, {column}] = {self.expressions.of(self.expressions.variables['e'])}"]
         value = self.expressions.of(self.expressions.arrays[array])
         return [f"{self.expressions.element(array)} {self.pick('=', '=', '+=')} {value}"]
+
+    def guarded_read(self, context, slack=0):
+        """An access whose check the compiler may remove. With `slack`, it may be just outside."""
+        offset = self.pick("0", "0", "1", "3", "-1", "-2", "n", "w", "k")
+        position = self.pick("g", "g", "u", "2 * u", "len(x) - u", "ik.ABSOLUTE_POS_X")
+        low, high = self.pick((-slack, "len(x)"), (0, f"len(x) + {slack}"))
+        add = f"    e += ik.{self.expressions.variables['e']}(x[at])"
+        matrix = add.replace("x[at]", "m[ik.UNIT_POS_Y, at]")
+        return self.pick(
+            [f"at = {position} + {offset}", f"if {low} <= at < {high}:", add],
+            [f"at = {position} + {offset}", f"if not (at < {low} or at >= {high}):", add],
+            [f"for at in range(u + {low}, {high}, ik.CUBE_DIM * ik.CUBE_COUNT):", add],
+            [f"for at in range(max(g - 2, {low}), min(g + 2, {high})):", add],
+            [f"for at in range({high} - 1, max({low} - 1, len(x) - 4), -1):", add],
+            [
+                f"at = ik.UNIT_POS_X + {offset}",
+                f"if ik.UNIT_POS_Y < len(m) and {low} <= at < m.shape[1] + {slack}:",
+                matrix,
+            ],
+        )
 
     def narrowed(self, context):
         """Who stays together under a new condition or in a new loop."""
@@ -206,6 +228,19 @@ class Statements:
         read = f"{self.pick('e', 'f')} += tile[{self.pick(other, other, '0')}]"
         return [*write, "ik.sync_cube()", read, "ik.sync_cube()"]
 
+    def tree_sum(self, context):
+        return [
+            "tile[u], half = f, ik.CUBE_DIM // 2",
+            "while half > 0:",
+            "    ik.sync_cube()",
+            "    if u < half:",
+            "        tile[u] += tile[u + half]",
+            "    half //= 2",
+            "ik.sync_cube()",
+            "f = tile[0]",
+            "ik.sync_cube()",
+        ]
+
     def fault(self):
         """One statement that may fault. With only one, it is known which fault is raised."""
         number = self.expressions.of(WEAK, 1)
@@ -215,6 +250,7 @@ class Statements:
             [f"w = int(ik.i8(own[{number} % 5 - 1]))"],
             [f"w = 100 {self.pick('//', '%')} ({number} % 7)"],
             [f"assert {number} % 9 != 2"],
+            *[self.guarded_read(None, slack=1)] * 3,
         ]
         divergent = [f"if {self.condition(Together.UNIT)}:", "    ik.sync_cube()"]
         return self.pick(*choices, *[divergent] * 2 * self.cooperative)

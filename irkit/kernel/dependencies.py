@@ -4,6 +4,8 @@ The search errs on the side of too much: of every module or object that it reach
 attribute that any function it reaches has a name for. The front end reads nothing else.
 """
 
+import dis
+import enum
 import hashlib
 from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
@@ -12,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 from irkit.kernel.fingerprints import fingerprint
 
 # The compiler knows these by name, and does not look inside them.
-_LIBRARIES = ("builtins", "math", "operator", "numpy", "ml_dtypes", "irkit")
+_LIBRARIES = ("builtins.", "math.", "operator.", "numpy.", "ml_dtypes.", "irkit.kernel.")
 
 
 class _Missing:
@@ -60,8 +62,12 @@ def dependencies_of(function: FunctionType, constants: Iterable[Any] = ()) -> De
 
 def is_library(value: Any) -> bool:
     """Whether a module, class or function belongs to Python's builtins, math, NumPy or irkit."""
-    name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
-    return isinstance(name, str) and name.partition(".")[0] in _LIBRARIES
+    if isinstance(value, FunctionType):
+        # A wrapper has the `__module__` of what it wraps.
+        name = value.__globals__.get("__name__")
+    else:
+        name = value.__name__ if isinstance(value, ModuleType) else value.__module__
+    return f"{name}.".startswith(_LIBRARIES) or name == "irkit"
 
 
 def cell_value(cell: Any) -> Any:
@@ -77,7 +83,9 @@ def stored_attribute(owner: Any, name: str) -> Any:
         return vars(owner).get(name, MISSING)
     is_class = isinstance(owner, type)
     classes = owner.__mro__ if is_class else type(owner).__mro__
-    declared = next((vars(each)[name] for each in classes if name in vars(each)), None)
+    declared = next((vars(each)[name] for each in classes if name in vars(each)), MISSING)
+    if declared is MISSING:
+        return getattr(owner, "__dict__", {}).get(name, MISSING)
     is_plain = isinstance(declared, staticmethod | MemberDescriptorType)
     is_member = is_class and name in getattr(owner, "__members__", ())
     if is_plain or is_member or not hasattr(type(declared), "__get__"):
@@ -90,6 +98,12 @@ def nested_code(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from nested_code(constant)
+
+
+def _global_names(code: CodeType) -> Iterable[str]:
+    loads = (each for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL")
+    # pytest adds names that are no identifiers to the asserts in a test file.
+    return dict.fromkeys(each.argval for each in loads if each.argval.isidentifier())
 
 
 class _Search:
@@ -116,6 +130,8 @@ class _Search:
         if isinstance(value, tuple):
             for item in value:
                 self.note(item)
+        elif isinstance(value, enum.Enum):
+            self.note(value.value)
         elif text.startswith("<") and value is not MISSING:
             if id(value) not in self.numbers:
                 self.numbers[id(value)] = len(self.numbers)
@@ -123,11 +139,9 @@ class _Search:
             self.facts.append(self.numbers[id(value)])
 
     def bind(self, binding: Binding) -> None:
-        place = (id(binding.holder), binding.key)
-        if place not in self.bindings:
-            self.bindings[place] = binding
-            self.facts.append(binding.key)
-            self.note(binding.value)
+        self.bindings[id(binding.holder), binding.key] = binding
+        self.facts.append(binding.key)
+        self.note(binding.value)
 
     def enter(self, value: Any) -> None:
         self.facts.append(self.numbers[id(value)])
@@ -147,12 +161,10 @@ class _Search:
             self.bind(Binding("item", function.__kwdefaults__, name, value))
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self.bind(Binding("cell", cell, name, cell_value(cell)))
-        names = [name for each in nested_code(code) for name in each.co_names]
-        self.names.update(dict.fromkeys(names))
-        for name in names:
-            value = function.__globals__.get(name, MISSING)
-            if value is not MISSING or name in function.__builtins__:
-                self.facts.append((name, self.numbers.get(id(value), fingerprint(value))))
+        for each in nested_code(code):
+            self.names.update(dict.fromkeys(each.co_names))
+            for name in _global_names(each):
+                value = function.__globals__.get(name, MISSING)
                 self.bind(Binding("item", function.__globals__, name, value))
 
     def read_attributes(self, owner: Any) -> None:

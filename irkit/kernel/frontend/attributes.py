@@ -47,7 +47,7 @@ def attribute(owner: Any, name: str) -> Any:
 def _of_array(array: Array, name: str) -> Any:
     if name in ("shape", "size"):
         shape = tuple(arrays.size_of(array, axis) for axis in range(array.rank))
-        return shape if name == "shape" else functools.reduce(multiply, shape, 1)
+        return shape if name == "shape" else functools.reduce(multiply, shape or (1,))
     members = {"ndim": array.rank, "dtype": array.kind.type}
     if name not in members:
         raise _missing(array, name, ["shape", "size", *members])

@@ -6,7 +6,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
-from irkit.core import POISON, Block, Builder, Folder, Location, Op, Type, Value, constant_value
+from irkit.core import (
+    POISON,
+    Block,
+    Builder,
+    Folder,
+    IRError,
+    Location,
+    Op,
+    Type,
+    Value,
+    constant_value,
+)
 from irkit.core.builtin import constant_attribute
 from irkit.core.evaluation import normalize
 from irkit.dialects import arith, cube
@@ -62,7 +73,7 @@ def emission() -> Emission:
 
 @contextlib.contextmanager
 def emitting(block: Block | None = None, location: Location | None = None) -> Iterator[None]:
-    """Inside this, ops go to the end of `block` and get `location`. Either defaults to as it is."""
+    """Inside this, ops go to the end of `block`. They get `location`, as do errors with none."""
     state = emission()
     outer = state.block, state.location
     state.block = state.block if block is None else block
@@ -70,6 +81,9 @@ def emitting(block: Block | None = None, location: Location | None = None) -> It
     try:
         with Builder.at_end(state.block, state.location):
             yield
+    except IRError as error:
+        error.locate(state.location)
+        raise
     finally:
         state.block, state.location = outer
 

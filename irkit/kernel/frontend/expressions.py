@@ -49,6 +49,8 @@ def assign(target: ast.expr, value: Any, frame: Frame, path: Path) -> None:
                 owner = evaluate(target.value, frame, path)
                 sequences.assign_item(owner, evaluate(target.slice, frame, path), value)
             case ast.Tuple() | ast.List():
+                if any(isinstance(part, ast.Starred) for part in target.elts):
+                    raise IRError("a '*' target makes a list, which kernels do not have")
                 items = sequences.unpack(value, len(target.elts))
                 for part, item in zip(target.elts, items, strict=True):
                     assign(part, item, frame, path)

@@ -143,7 +143,8 @@ def close(flow: Flow, templates: Templates) -> dict[Key, Value]:
     for path in flow.paths:
         carried[path.block] = {}
         if path.exit is not Exit.stopped:
-            with emitting(path.block):
+            split = path.block.parent_op if path.block is not flow.root else None
+            with emitting(path.block, split.location if split else None):
                 slots = joins.flatten(templates[path.exit], path.variables)
             flags = {exit.flag: constant(exit is path.exit, BOOL.ir) for exit in flagged}
             carried[path.block] = slots | flags

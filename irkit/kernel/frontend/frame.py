@@ -1,8 +1,7 @@
 """One call of a function: its names, and the locations of its ops."""
 
 import ast
-import contextlib
-from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from types import FunctionType
 from typing import Any
 
@@ -38,16 +37,9 @@ class Frame:
             return self.caller
         return CallSiteLocation(self.source.locate(node), self.caller)
 
-    @contextlib.contextmanager
-    def at(self, node: Node, path: Path | None = None) -> Iterator[None]:
+    def at(self, node: Node, path: Path | None = None) -> AbstractContextManager[None]:
         """Ops and errors get the node's location, unless one inside it claims them."""
-        location = self.locate(node)
-        try:
-            with emitting(path and path.block, location):
-                yield
-        except IRError as error:
-            error.locate(location)
-            raise
+        return emitting(path.block if path else None, self.locate(node))
 
     def read(self, name: str, path: Path) -> Any:
         code = self.function.__code__

@@ -193,7 +193,7 @@ def _join_buffers(one: cube.BufferType, other: cube.BufferType) -> Slot | None:
     if one.contiguous != other.contiguous:
         shape[-1] = None
     contiguous = one.contiguous and other.contiguous
-    return Slot(attrs.evolve(one, shape=tuple(shape), contiguous=contiguous))
+    return Slot(cube.BufferType(tuple(shape), one.element_type, contiguous, one.space))
 
 
 def _view(buffer: Value, type: cube.BufferType) -> Value:

@@ -23,6 +23,11 @@ class Liveness:
         self._read_first: dict[Loop, Names] = {}
         self._block(body, frozenset(), _Targets())
 
+    def overwritten_by(self, loop: ast.For) -> list[str]:
+        """The variables whose values from before a trip are never read."""
+        read = self.before[loop.body[0]] - assigned_by(loop.target) | _read(loop.target)
+        return sorted(stored_in(loop) - read)
+
     def _block(self, body: Sequence[ast.stmt], live: Names, targets: _Targets) -> Names:
         for statement in reversed(body):
             self.after[statement] = live
@@ -81,6 +86,13 @@ def assigned_by(*targets: ast.expr) -> Names:
             case ast.Starred():
                 names |= assigned_by(target.value)
     return frozenset(names)
+
+
+def stored_in(loop: Loop) -> Names:
+    """The variables that a trip may assign."""
+    parts = [loop.target if isinstance(loop, ast.For) else loop.test, *loop.body]
+    names = (each for part in parts for each in ast.walk(part) if isinstance(each, ast.Name))
+    return frozenset(name.id for name in names if isinstance(name.ctx, ast.Store))
 
 
 def _read(*nodes: ast.AST | None) -> Names:

@@ -21,8 +21,9 @@ from irkit.kernel.frontend.emission import emission, emitting, is_defined_in
 from irkit.kernel.frontend.flow import Exit, Flow, Path, UnreachableError
 from irkit.kernel.frontend.joins import Key, Variables
 from irkit.kernel.frontend.kinds import BOOL, INT
-from irkit.kernel.frontend.liveness import Names
+from irkit.kernel.frontend.liveness import Loop, Names, stored_in
 from irkit.kernel.frontend.numbers.conversions import converted
+from irkit.kernel.frontend.numbers.intervals import lies_within
 from irkit.kernel.frontend.values import Number, Numeric
 
 
@@ -33,6 +34,12 @@ class _Trip:
     top: Path
     condition: Numeric
     body: Flow
+    is_certain: bool = False
+
+    @property
+    def can_end(self) -> bool:
+        """Whether the condition can be false. If `is_certain`, it is true at first."""
+        return not self.is_certain or bool(self.body.leaving_by(Exit.next_trip))
 
     @property
     def leaves_early(self) -> bool:
@@ -42,18 +49,22 @@ class _Trip:
 class LoopBuilder:
     """Builds one loop at the end of `entry`. Its flow has at most one path for each exit."""
 
-    def __init__(self, entry: Path, live: Names, has_else: bool) -> None:
+    def __init__(self, loop: Loop, live: Names, entry: Path) -> None:
         entry.keep(live)
         self.entry = entry
         self.live = live
-        self.has_else = has_else
-        self.head: Variables = entry.variables
+        self.has_else = bool(loop.orelse)
+        self.head: Variables = dict(entry.variables)
+        # As a literal, an integer would grow without wrapping in the first attempt, and not fit.
+        for name in stored_in(loop) & self.head.keys():
+            if type(self.head[name]) is int and lies_within(self.head[name], *INT.limits):
+                self.head[name] = joins.Slot(INT)
 
     def build_for(self, counter: Counter, body: Callable[[Any, Path], Flow]) -> Flow:
         def build(top: Path) -> _Trip:
             position = Number(INT, top.block.arguments[0])
             trip = self._body(top, lambda start: body(counter.item(position), start))
-            return _Trip(top, True, trip)
+            return _Trip(top, True, trip, counter.runs_at_least_once)
 
         trip = self._settle(build, [INT.ir])
         return self._counted_early(counter, trip) if trip.leaves_early else self._for(counter, trip)
@@ -118,7 +129,8 @@ class LoopBuilder:
         loop = scf.For(bounds[0], bounds[1], bounds[2], self._inits())
         loop.body.insert(trip.top.block)
         results = dict(zip(joins.slot_keys(self.head), loop.outputs, strict=True))
-        return Flow.of(Path(self.entry.block, joins.instantiate(self.head, results), Exit.loop_end))
+        exit = Exit.loop_end if trip.can_end else Exit.stopped
+        return Flow.of(Path(self.entry.block, joins.instantiate(self.head, results), exit))
 
     def _while(self, trip: _Trip) -> Flow:
         top, body = trip.top, trip.body.root
@@ -187,7 +199,9 @@ class LoopBuilder:
                 path.block = taken.block if path.block is body.root else path.block
             _move_ops(body.root, taken.block)
             whole.graft(taken, body)
-        if ended:
+        if ended and not trip.can_end:
+            ended.exit = Exit.stopped
+        elif ended:
             ended.keep(self.live)
             ended.exit = Exit.loop_end if self.has_else else Exit.broke
         return whole

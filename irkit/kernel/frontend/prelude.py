@@ -115,6 +115,7 @@ def isclose(a: Any, b: Any, rel_tol: Any, abs_tol: Any) -> Any:
 
 
 def magnitude(value: Any) -> Any:
+    """As a u64, which holds that of every integer."""
     return u64(value) if value >= 0 else -u64(value)
 
 
@@ -122,13 +123,13 @@ def gcd(lhs: Any, rhs: Any) -> Any:
     lhs, rhs = magnitude(lhs), magnitude(rhs)
     while rhs != 0:
         lhs, rhs = rhs, lhs % rhs
-    return int(lhs)
+    return lhs
 
 
 def lcm(lhs: Any, rhs: Any) -> Any:
     if lhs == 0 or rhs == 0:
-        return 0
-    return int(magnitude(lhs) // u64(gcd(lhs, rhs)) * magnitude(rhs))
+        return u64(0)
+    return magnitude(lhs) // gcd(lhs, rhs) * magnitude(rhs)
 
 
 def isqrt(value: Any) -> Any:

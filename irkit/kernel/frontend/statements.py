@@ -14,12 +14,12 @@ from irkit.kernel.frontend.expressions import assign, evaluate, test
 from irkit.kernel.frontend.flow import RESULT, Exit, Flow, Path, gather
 from irkit.kernel.frontend.frame import Frame, bind, lasting
 from irkit.kernel.frontend.joins import IRRELEVANT
-from irkit.kernel.frontend.liveness import Loop, Names, assigned_by
+from irkit.kernel.frontend.liveness import Loop, Names
 from irkit.kernel.frontend.loops import LoopBuilder
 from irkit.kernel.frontend.matching import case_condition
 from irkit.kernel.frontend.numbers.logic import check
 from irkit.kernel.frontend.unsupported import unsupported
-from irkit.kernel.frontend.values import Array, Range, refuse
+from irkit.kernel.frontend.values import Array, Range, Stream, known_integer, refuse
 
 # Builds at the end of a path, given the variables that it may read.
 _Step = tuple[Names, Callable[[Path], Flow | None]]
@@ -174,7 +174,7 @@ def _loop(node: Loop, frame: Frame, path: Path) -> Flow:
 
 
 def _builder(node: Loop, frame: Frame, path: Path) -> LoopBuilder:
-    return LoopBuilder(path, frame.liveness.at_head[node], has_else=bool(node.orelse))
+    return LoopBuilder(node, frame.liveness.at_head[node], path)
 
 
 def _for(node: ast.For, frame: Frame, path: Path) -> Flow:
@@ -193,19 +193,12 @@ def _for(node: ast.For, frame: Frame, path: Path) -> Flow:
         path.exit = Exit.loop_end
         return Flow.of(path)
     if counter.runs_at_least_once:
-        read = frame.liveness.before[node.body[0]] - assigned_by(node.target)
-        overwritten = frame.liveness.at_head[node] - read - _read_by_target(node)
-        path.variables.update(dict.fromkeys(sorted(overwritten), IRRELEVANT))
+        path.variables.update(dict.fromkeys(frame.liveness.overwritten_by(node), IRRELEVANT))
     return _builder(node, frame, path).build_for(counter, body)
 
 
-def _read_by_target(node: ast.For) -> Names:
-    names = {each.id for each in ast.walk(node.target) if isinstance(each, ast.Name)}
-    return frozenset(names) - assigned_by(node.target)
-
-
 def _unrolled(
-    node: ast.For, stream: Any, body: Callable[[Any, Path], Flow], frame: Frame, path: Path
+    node: ast.For, stream: Stream, body: Callable[[Any, Path], Flow], frame: Frame, path: Path
 ) -> Flow:
     def trip(position: int, start: Path) -> Flow:
         flow = body(stream.item(position), start)
@@ -213,7 +206,8 @@ def _unrolled(
         return flow
 
     live = frame.liveness.at_head[node]
-    steps: list[_Step] = [(live, functools.partial(trip, n)) for n in range(stream.count)]
+    count = known_integer(stream.count, "the length of a tuple")
+    steps: list[_Step] = [(live, functools.partial(trip, n)) for n in range(count)]
     flow = _in_turn([*steps, (live, lambda _: None)], Flow.of(path))
     flow.redirect(Exit.onward, Exit.loop_end)
     return flow

@@ -85,9 +85,8 @@ class Method(Transient):
 
 def number(kind: Kind, value: Value) -> Numeric:
     result = Number(kind, value)
-    if kind.weak and (known_value := known(result)) is not None:
-        return known_value
-    return result
+    literal: float | None = known(result) if kind.weak else None
+    return result if literal is None else literal
 
 
 def is_number(value: Any) -> bool:

@@ -115,16 +115,16 @@ def _of_constants(function: Callable[..., Any], *arguments: Any) -> Any:
         raise IRError(f"math.{function.__name__}: {error}") from None
 
 
-for _table, _handler in (
-    (_UNARY, _by_op),
-    (_BINARY, _of_two),
-    (_TO_INTEGER, _to_integer),
-    (_TESTS, _test),
-    ({function: function for function in _OF_CONSTANTS}, _of_constants),
-):
-    for _function, _rule in _table.items():
-        compiles(_function)(functools.partial(_handler, _rule))
+def _register(rules: dict[Any, Any], handler: Callable[..., Any]) -> None:
+    for function, rule in rules.items():
+        compiles(function)(functools.partial(handler, rule))
 
+
+_register(_UNARY, _by_op)
+_register(_BINARY, _of_two)
+_register(_TO_INTEGER, _to_integer)
+_register(_TESTS, _test)
+_register({function: function for function in _OF_CONSTANTS}, _of_constants)
 compiles(language.rsqrt)(lambda value: _by_op(ops.Rsqrt, value))
 compiles(math.degrees)(lambda x, /: _compute(lambda x: binary(operator.mul, x, 180 / math.pi), x))
 compiles(math.radians)(lambda x, /: _compute(lambda x: binary(operator.mul, x, math.pi / 180), x))
@@ -189,9 +189,11 @@ def _isqrt(n: Any, /) -> Any:
 
 @compiles(math.gcd)
 def _gcd(*integers: Any) -> Any:
-    return functools.reduce(functools.partial(_of_integers, math.gcd, prelude.gcd), integers, 0)
+    step = functools.partial(_of_integers, math.gcd, prelude.gcd)
+    return to_int(functools.reduce(step, integers, 0))
 
 
 @compiles(math.lcm)
 def _lcm(*integers: Any) -> Any:
-    return functools.reduce(functools.partial(_of_integers, math.lcm, prelude.lcm), integers, 1)
+    step = functools.partial(_of_integers, math.lcm, prelude.lcm)
+    return to_int(functools.reduce(step, integers, 1))

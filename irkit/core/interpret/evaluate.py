@@ -77,6 +77,15 @@ def evaluator(op: Op) -> Callable[[Sequence[Any]], tuple[Any, ...]]:
     if types and isinstance(types[0], VectorType) and Elementwise in op.interfaces:
         count = types[0].element_count
         compute = by_lane
+    elif len(types) == 1 and (normalizing := NormalizingType.of(types[0])):
+        # The usual op, for which the type's interface is worth looking up only once.
+        wrap = normalizing.normalize
+
+        def one_result(arguments: Sequence[Any]) -> tuple[Any, ...]:
+            (value,) = apply(arguments)
+            return (poison_of(types[0]) if value is POISON else wrap(value),)
+
+        return one_result
     return lambda operands: normalize_results(compute(operands), types)
 
 

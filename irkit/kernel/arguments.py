@@ -26,6 +26,8 @@ def argument_error(kernel: str, parameter: str, problem: object) -> Exception:
 def read_argument(value: Any, stream: Any = None) -> Argument:
     """Nothing is copied. `stream` is the one on which an array of a device must be ready."""
     if isinstance(value, numpy.ndarray):
+        if type(value) is not numpy.ndarray and isinstance(value, numpy.ma.MaskedArray):
+            raise UnsuitableError("is a masked array, and its mask would be ignored")
         return numpy_array(numpy.asarray(value))
     if isinstance(value, numpy.generic):
         supported_name(value.dtype)

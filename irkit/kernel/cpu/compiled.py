@@ -96,9 +96,11 @@ def _raise_fault(sites: Sequence[FaultSite], record: bytes) -> NoReturn:
 
 def _compile(specialization: Specialization, cpu: tuple[str, str, str]) -> cache.Entry:
     from irkit.core import Target, detached
-    from irkit.kernel.compiling import compile_for_launch
 
+    # In here the collector is paused, which would take a fifth of the time of this import.
     with detached():
+        from irkit.kernel.compiling import compile_for_launch
+
         output, description = compile_for_launch(specialization.build(), Target(*cpu))
     prints = may_print(output.undefined)
     facts = {"description": description, "prints": prints, "helpers": output.helpers}

@@ -26,10 +26,7 @@ _starting = threading.RLock()
 
 def thread_count() -> int:
     """One for each CPU that the process may use, but at most IRKIT_NUM_THREADS."""
-    if hasattr(os, "sched_getaffinity"):
-        cpus = len(os.sched_getaffinity(0))
-    else:
-        cpus = os.cpu_count() or 1
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     cap = os.environ.get("IRKIT_NUM_THREADS", "").strip()
     if cap and not (cap.isdecimal() and int(cap) > 0):
         raise refusal(f"IRKIT_NUM_THREADS must be a positive integer, not {cap!r}")

@@ -93,6 +93,9 @@ class Prover:
     def _may_use_limits(self, atom: Atom) -> bool:
         return True
 
+    def _may_be_positive(self, factor: Polynomial, context: Context) -> bool:
+        return True
+
     def _admit(self, fact: Fact, context: Context) -> Requirements | None:
         where = fact.induction.context if fact.induction else context
         return all_of(self.prove(proviso, where) for proviso in fact.provisos)
@@ -101,29 +104,32 @@ class Prover:
         self, goal: Polynomial, atom: Atom, context: Context
     ) -> Iterator[Requirements | None]:
         definition = self.atoms[atom]
-        if (slope := goal.slope(atom)) is not None:
-            facts = [fact for fact in context.conditions if self._leads(atom, fact)]
-            for fact in (*facts, *definition.bounds):
-                yield self._by_fact(goal, slope, atom, fact, context)
+        facts = [fact for fact in context.conditions if self._leads(atom, fact)]
+        for fact in (*facts, *definition.bounds):
+            yield self._by_fact(goal, atom, fact, context)
         if definition.cases:
             yield all_of(self._in_case(goal, atom, case, context) for case in definition.cases)
-        if slope is not None:
-            itself = Polynomial.of(atom)
-            if atom.low == 0 or self._may_use_limits(atom):
-                yield self._by_fact(goal, slope, atom, Fact(itself - atom.low), context)
-            if self._may_use_limits(atom):
-                yield self._by_fact(goal, slope, atom, Fact(atom.high - itself), context)
+        itself = Polynomial.of(atom)
+        if atom.low == 0 or self._may_use_limits(atom):
+            yield self._by_fact(goal, atom, Fact(itself - atom.low), context)
+        if self._may_use_limits(atom):
+            yield self._by_fact(goal, atom, Fact(atom.high - itself), context)
+        # Under `u < step`, the sum `u + step` is bounded best by eliminating `u` first.
+        for fact in facts:
+            if fact.origin is not None:
+                for other in fact.slack.atoms[:-1]:
+                    yield self._by_fact(goal, other, fact, context)
 
     def _by_fact(
-        self, goal: Polynomial, slope: Polynomial, atom: Atom, fact: Fact, context: Context
+        self, goal: Polynomial, atom: Atom, fact: Fact, context: Context
     ) -> Requirements | None:
-        """Subtracts the multiple of `fact` that cancels `atom`, which `goal` has `slope` times."""
-        fact_slope = fact.slack.slope(atom)
-        if fact_slope is None or not fact_slope.terms:
+        """Subtracts the multiple of `fact` that cancels `atom`."""
+        slope, fact_slope = goal.slope(atom), fact.slack.slope(atom)
+        if slope is None or fact_slope is None or not fact_slope.terms:
             return None
         sign = 1 if next(iter(fact_slope.terms.values())) > 0 else -1
         scale, multiple = fact_slope * sign, slope * sign
-        if multiple.high <= 0:
+        if multiple.high <= 0 or not self._may_be_positive(multiple, context):
             return None
 
         def steps() -> Iterator[Requirements | None]:
@@ -172,6 +178,10 @@ class GuardedProver(Prover):
 
     def _may_use_limits(self, atom: Atom) -> bool:
         return not self.atoms[atom].is_loose
+
+    def _may_be_positive(self, factor: Polynomial, context: Context) -> bool:
+        """A guard may ask that a number be positive, but never the opposite as well."""
+        return max(factor.terms.values()) > 0 or self._unguarded.holds(factor, context)
 
     def _admit(self, fact: Fact, context: Context) -> Requirements | None:
         # A guard inside a loop says nothing of the trips before.

@@ -35,8 +35,7 @@ def remove_unguarded(survey: Survey, prover: Prover) -> None:
                 if prover.holds(slack, context):
                     op.result.replace_uses(operand)
         elif isinstance(op, arith.FloorDivSI | arith.DivSI | arith.RemSI) and is_number(op.result):
-            if all(prover.holds(survey.numbers[operand], context) for operand in op.operands):
-                _drop_signs(op, survey)
+            _drop_signs(op, context, survey, prover)
 
 
 def _decide_comparison(op: arith.CmpI, context: Context, survey: Survey, prover: Prover) -> None:
@@ -48,8 +47,10 @@ def _decide_comparison(op: arith.CmpI, context: Context, survey: Survey, prover:
                 return
 
 
-def _drop_signs(op: Op, survey: Survey) -> None:
+def _drop_signs(op: Op, context: Context, survey: Survey, prover: Prover) -> None:
     """Unsigned division is cheaper, and by a power of two it keeps neighbouring units together."""
+    if not all(prover.holds(survey.numbers[operand], context) for operand in op.operands):
+        return
     kind = arith.RemUI if isinstance(op, arith.RemSI) else arith.DivUI
     with Builder.before(op, location=op):
         unsigned = kind(*op.operands).result

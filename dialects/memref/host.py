@@ -16,7 +16,8 @@ def _geometry_of(array: Any, type: MemRefType) -> Geometry:
     if not may_be_equal(array.shape, type.shape):
         raise IRError(f"expected an array that fits {type}, but got the shape {array.shape}")
     strides = tuple([stride // array.itemsize for stride in array.strides])
-    geometry = fitted(Geometry(type.strided_layout().offset or 0, array.shape, strides), type)
+    offset = type.strided_layout().offset if type.layout else 0
+    geometry = fitted(Geometry(offset or 0, array.shape, strides), type)
     if geometry is None:
         wanted = f"the layout {type.layout}" if type.layout else "contiguous rows"
         raise IRError(

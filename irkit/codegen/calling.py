@@ -2,10 +2,11 @@
 
 import ctypes
 import itertools
+import struct
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from irkit.codegen.frames import Frame
+from irkit.codegen.frames import Frame, python_type
 from irkit.core import IRError, Type, TypeConverter, nested_attributes
 from irkit.core.builtin import (
     FunctionType,
@@ -142,5 +143,30 @@ def python_callable(
         returned = result_frame.unpack(memory)
         return host.packed_results([read(returned[span], arguments) for read, span in from_native])
 
-    call.__name__ = call.__qualname__ = name
-    return call
+    function = call
+    if all(map(python_type, (*type.inputs, *type.outputs))):
+        function = _passing_numbers_directly(call, type, invoke)
+    function.__name__ = function.__qualname__ = name
+    return function
+
+
+def _passing_numbers_directly(
+    call: Callable[..., Any], signature: FunctionType, invoke: Invoke
+) -> Callable[..., Any]:
+    """`struct` checks and rounds plain ints and floats. All that it refuses is left to `call`."""
+    expected = list(map(python_type, signature.inputs))
+    pack, results = Frame(signature.inputs).layout.pack, Frame(signature.outputs).layout
+    result_memory = ctypes.c_char * results.size
+
+    def direct_call(*arguments: Any) -> Any:
+        try:
+            packed = pack(*arguments) if list(map(type, arguments)) == expected else None
+        except (struct.error, OverflowError):
+            packed = None
+        if packed is None:
+            return call(*arguments)
+        memory = result_memory()
+        invoke(packed, memory)
+        return host.packed_results(results.unpack(memory))
+
+    return direct_call

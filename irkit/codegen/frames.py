@@ -44,6 +44,13 @@ def _slot(type: Type) -> _Slot:
     )
 
 
+def python_type(type: Type) -> object:
+    """`int` or `float` if `struct` packs the type's values as they are, else None."""
+    if isinstance(type, IntegerType) and type.width in _INTEGER_CODES:
+        return int
+    return float if type is f64 or type is f32 else None
+
+
 def _members(type: Type) -> list[tuple[Any, int]]:
     """The type of each lane or member, and the bit at which it starts."""
     if isinstance(type, VectorType) and not type.scalable:
@@ -82,11 +89,11 @@ class Frame:
 
     def __init__(self, types: Sequence[Type]) -> None:
         slots = [_slot(type) for type in types]
-        self._layout = struct.Struct("<" + "".join(slot.code for slot in slots))
+        self.layout = struct.Struct("<" + "".join(slot.code for slot in slots))
         self._encoders = [(at, slot.encode) for at, slot in enumerate(slots) if slot.encode]
         self._decoders = [(at, slot.decode) for at, slot in enumerate(slots) if slot.decode]
         self._types = types
-        self.size = self._layout.size
+        self.size = self.layout.size
 
     def pack(self, values: list[Any]) -> bytes:
         """Raises `OverflowError` for a number that does not fit its type."""
@@ -94,12 +101,12 @@ class Frame:
         for position, encode in self._encoders:
             encoded[position] = encode(values[position])
         try:
-            return self._layout.pack(*encoded)
+            return self.layout.pack(*encoded)
         except struct.error:  # A signless integer also takes the unsigned range.
             return b"".join(map(_bytes_of, values, self._types))
 
     def unpack(self, memory: Any) -> Sequence[Any]:
-        values: Any = self._layout.unpack_from(memory)
+        values: Any = self.layout.unpack_from(memory)
         if self._decoders:
             values = list(values)
             for position, decode in self._decoders:

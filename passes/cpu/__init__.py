@@ -8,7 +8,9 @@ from irkit.passes.cpu.arguments import CPUArgLayout
 from irkit.passes.cpu.arrays import place_arrays
 from irkit.passes.cpu.clipping import clip_unit_loops
 from irkit.passes.cpu.counters import peel_divergent_loops
+from irkit.passes.cpu.divisions import specialize_divisions
 from irkit.passes.cpu.entry import emit_cpu_entry, entry_name
+from irkit.passes.cpu.loop_results import separate_loop_results
 from irkit.passes.cpu.plane_checks import check_planes
 from irkit.passes.cpu.polling import poll_stop_flag
 from irkit.passes.cpu.positions import linearize_unit_positions
@@ -38,10 +40,12 @@ class CPULowering(TargetLowering):
             "cse",
             check_planes,
             mask_stopped_units,
+            separate_loop_results,
             peel_divergent_loops,
             split_at_barriers,
             "dce",
             clip_unit_loops,
+            specialize_divisions,
             vectorize_units,
             "expand-math",
             poll_stop_flag,

@@ -56,6 +56,11 @@ def conditional(condition: ValueLike, types: Sequence[Type] = ()) -> tuple[scf.I
     return built, built.then_region.entry
 
 
+def counting_loop(numbers: range, inits: Sequence[Value] = (), type: Type = index) -> scf.For:
+    lower, upper, step = (constant(n, type) for n in (numbers.start, numbers.stop, numbers.step))
+    return scf.For.build(lower, upper, step, inits)
+
+
 def body_of(block: Block) -> list[Op]:
     """All ops but the terminator."""
     return block.ops[:-1]

@@ -24,7 +24,7 @@ from irkit.core import (
 )
 from irkit.core.builtin import I64, VectorType, i1, index, scalar_type
 from irkit.dialects import cube
-from irkit.dialects.cube.uniformity import UNIFORM, KnownShape, Shape
+from irkit.dialects.cube.uniformity import UNIFORM, KnownShape, Shape, Unneeded
 
 cpu = Dialect("cpu")
 
@@ -75,6 +75,12 @@ class Assume(
 
     def result_shape(self, operands: Sequence[Shape]) -> Shape:
         return Shape(self.span, self.stride, self.divisor)
+
+
+class DontCare(Pure, Unneeded, dialect=cpu, name="dont_care", syntax=": {result.type}"):
+    """What a region of a conditional yields for a result that its units will not use."""
+
+    result: Result = given(alias="type")
 
 
 def _mask_type(type: VectorType) -> VectorType:

@@ -59,9 +59,10 @@ def _declare(kernel: cube.Kernel) -> func.Func:
     with Builder.before(kernel, location=kernel):
         types = [llvm.ptr, i64, i64, llvm.ptr, llvm.ptr]
         function = func.Func.build(entry_name(kernel.sym_name), types)
-    own = {"llvm.noalias": UnitAttr()}
-    aligned = {**own, "llvm.align": IntegerAttr(CACHE_LINE, i64)}
-    function.arg_attrs = tuple(map(DictAttr.from_mapping, (own, {}, {}, aligned, {})))
+    plain = DictAttr.from_mapping({})
+    own = DictAttr.from_mapping({"llvm.noalias": UnitAttr()})
+    aligned = DictAttr.from_mapping({**own.entries, "llvm.align": IntegerAttr(CACHE_LINE, i64)})
+    function.arg_attrs = (own, plain, plain, aligned, plain)
     # A loop that copies or clears a tile is faster as it stands than as a call of the C library.
     function.set_attribute("passthrough", ArrayAttr((StringAttr("no-builtins"),)))
     names = ("arguments", "first_cube", "end_cube", "scratch", "state")

@@ -1,11 +1,13 @@
 """How the units of one loop are laid out in vectors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from irkit.core import Op, Target
+from irkit.core.interfaces.conditionals import Costly
 from irkit.core.interfaces.loops import LoopLike
 from irkit.dialects import cube, scf
+from irkit.dialects.cube.uniformity import Uniformity
 from irkit.passes.cpu.dialect import Units
 
 # The most units that run together.
@@ -14,8 +16,12 @@ MOST_LANES = 128
 LIKELY = "cube.likely"
 
 _FEWEST_ROW_LANES = 4
-# Enough independent chains to hide the latency of floating-point instructions.
-_PARTS_IN_LOOPS = 4
+# Enough independent chains to hide the latency of two floating-point units.
+_MOST_PARTS = 8
+# The more lanes wait for the last to leave a loop, the more work is wasted.
+_MOST_DIVERGENT_PARTS = 4
+_MOST_OPS_IN_ALL_PARTS = 96
+_COSTLY_OP = 12
 # CPUs with 512-bit vectors, for a target that names one and lists no features.
 _WIDE_CPUS = (
     "x86-64-v4", "znver4", "znver5", "skylake-avx512", "cascadelake", "cooperlake", "cannonlake",
@@ -43,11 +49,19 @@ def power_of_two_for(count: int) -> int:
     return 1 << (count - 1).bit_length()
 
 
-def native_width(target: Target) -> int:
-    """In 32-bit lanes. With 128-bit vectors, a part takes two of them."""
-    features = target.features.split(",")
-    is_wide = "+avx512f" in features or (target.cpu in _WIDE_CPUS and "-avx512f" not in features)
-    return 16 if is_wide else 8
+class Vectors(NamedTuple):
+    """A part has `width` lanes, and the registers hold `registers` parts of 32-bit values."""
+
+    width: int
+    registers: int
+
+    @classmethod
+    def of(cls, target: Target) -> "Vectors":
+        features = target.features.split(",")
+        if "+avx512f" in features or (target.cpu in _WIDE_CPUS and "-avx512f" not in features):
+            return cls(16, 32)
+        # AVX2 has 16 such registers, and NEON has 32 of half the size.
+        return cls(8, 16)
 
 
 def is_rare(op: Op) -> bool:
@@ -60,18 +74,44 @@ def is_rare(op: Op) -> bool:
     return False
 
 
-def choose_layout(loop: Units, kernel: cube.Kernel, width: int) -> Layout:
+def choose_layout(
+    loop: Units, kernel: cube.Kernel, uniformity: Uniformity, vectors: Vectors
+) -> Layout:
     """The layout of each full group of units."""
+    width = vectors.width
     row = kernel.cube_dim[0] & -kernel.cube_dim[0]
     if kernel.cube_dim[0] < kernel.unit_count and row >= _FEWEST_ROW_LANES:
         # No vector reaches from one row into the next, so accesses along x stay contiguous.
         width = min(width, row)
     ops = list(loop.body.walk())
-    has_loops = any(LoopLike in op.interfaces for op in ops)
-    units = width * (_PARTS_IN_LOOPS if has_loops and not is_rare(loop) else 1)
+    parts = 1 if is_rare(loop) else _count_parts(ops, uniformity, vectors._replace(width=width))
+    units = min(width * parts, MOST_LANES)
     if any(isinstance(op, cube.PlaneOp | cube.Sync) for op in ops):
         units = max(units, cube.PLANE_DIM)
     return Layout(width, units)
+
+
+def _count_parts(ops: Sequence[Op], uniformity: Uniformity, vectors: Vectors) -> int:
+    """The processor overlaps groups of straight code by itself, but not those with loops."""
+    loops = [op for op in ops if LoopLike in op.interfaces]
+    if not loops:
+        return 1
+    # Some registers are left for all that is not carried from trip to trip.
+    carried = max(_carried_registers(loop, uniformity, vectors.width) for loop in loops)
+    varying = [op for op in ops if any(uniformity[v].span < vectors.width for v in op.results)]
+    size = sum(_COSTLY_OP if Costly in op.interfaces else 1 for op in varying)
+    is_small = size * _MOST_PARTS <= _MOST_OPS_IN_ALL_PARTS
+    diverges = any(uniformity.diverges(loop, vectors.width) for loop in loops)
+    parts = _MOST_PARTS if is_small and not diverges else _MOST_DIVERGENT_PARTS
+    while parts > 1 and parts * carried > vectors.registers * 3 // 4:
+        parts //= 2
+    return parts
+
+
+def _carried_registers(loop: Op, uniformity: Uniformity, width: int) -> int:
+    arguments = loop.regions[0].entry.arguments
+    varying = [each.type for each in arguments if uniformity[each].span < width]
+    return sum(1 if getattr(type, "bit_width", 64) <= 32 else 2 for type in varying)
 
 
 def runs_of(count: int, layout: Layout) -> Iterator[tuple[int, int, Layout]]:

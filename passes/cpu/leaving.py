@@ -43,7 +43,7 @@ def connect_ways_out(function: func.Func, state: Value) -> None:
 def _asking_block(function: func.Func, state: Value, leave: Block, resume: Block) -> Block:
     find, ask = function.body.add_block(), function.body.add_block()
     with Builder.at_end(find, location=function):
-        address = llvm.Load(llvm.GetElementPtr.build(state, i64, [_SHOULD_STOP]), i64)
+        address = llvm.Load(_word(state, _SHOULD_STOP), i64)
         cf.CondBr(compare("ne", address, constant(0)), ask, leave)
     with Builder.at_end(ask, location=function):
         type = llvm.FuncType(i64, (llvm.ptr,))
@@ -70,11 +70,15 @@ def _recording_block(function: func.Func, state: Value, leave: Block) -> Block:
     site, index, size = claim.arguments
     ordering = llvm.Ordering.monotonic
     with Builder.at_end(claim, location=function):
-        place = llvm.GetElementPtr.build(state, i64, [_SITE])
+        place = _word(state, _SITE)
         exchange = llvm.CmpXchg(place, constant(0), site, ordering, ordering, alignment=8)
         cf.CondBr(llvm.ExtractValue.build(exchange.result, 1), write, leave)
     with Builder.at_end(write, location=function):
-        llvm.Store(index, llvm.GetElementPtr.build(state, i64, [_INDEX]))
-        llvm.Store(size, llvm.GetElementPtr.build(state, i64, [_SIZE]))
+        llvm.Store(index, _word(state, _INDEX))
+        llvm.Store(size, _word(state, _SIZE))
         cf.Br(leave)
     return claim
+
+
+def _word(state: Value, number: int) -> Value:
+    return llvm.GetElementPtr.build(state, i64, [number]).result

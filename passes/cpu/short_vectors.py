@@ -5,9 +5,9 @@ from typing import Any
 
 from irkit.core import Elementwise, Op, Type, Value, constant_value, define_pass
 from irkit.core.builtin import FloatType, VectorType, index, scalar_type
-from irkit.dialects import arith, cube, math, ub, vector
+from irkit.dialects import arith, cube, math, vector
 from irkit.dialects.vector import CombiningKind
-from irkit.passes.cpu.building import compare, constant, zero_of
+from irkit.passes.cpu.building import compare, constant
 from irkit.passes.targets.expansion import Expansion
 
 _INTEGER_COMBINERS: dict[CombiningKind, Any] = {
@@ -69,8 +69,6 @@ class _Scalarization(Expansion):
 
     def _parts_of_result(self, op: Op) -> Sequence[Value]:
         match op:
-            case ub.Poison():
-                return [zero_of(type) for type in self.part_types(op.result.type) or ()]
             case vector.Broadcast():
                 source = self._parts_of(op.source)
                 return list(source) * (op.result.type.element_count // len(source))

@@ -1,6 +1,6 @@
 """Lowering the vector accesses of the cpu dialect. In memory, a bool takes a byte."""
 
-from irkit.core import Converted, DialectConversionRewriter, OperandsInfo, implements
+from irkit.core import Converted, DialectConversionRewriter, OperandsInfo, as_value, implements
 from irkit.core.builtin import VectorType, i1, i8, scalar_type
 from irkit.core.evaluation import stored
 from irkit.dialects import llvm
@@ -36,7 +36,7 @@ def lower_load(
     else:
         on = operands_info[op.mask] if op.mask else llvm.Constant.build(True, type.with_element(i1))
         read = llvm.MaskedGather if is_gather else llvm.MaskedLoad
-        loaded = read(pointer, on, llvm.Zero(type), alignment=alignment).result
+        loaded = read(pointer, on, as_value(llvm.Zero(type)), alignment=alignment).result
     if op.result.type.element_type is not i1:
         return loaded
     return llvm.ICmp(IntPredicate.ne, loaded, llvm.Zero(type))

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from irkit.core import Builder, Op, RegionBranch, Type, Value, erase_all
-from irkit.dialects import arith
+from irkit.dialects import arith, ub
 
 
 class Expansion(ABC):
@@ -36,7 +36,7 @@ class Expansion(ABC):
                 self._expand_operands(op)
             else:
                 with Builder.before(op, location=op):
-                    if self._expand_select(op) or self.rewrite(op):
+                    if self._expand_any_type(op) or self.rewrite(op):
                         replaced.append(op)
         erase_all(replaced, [])
         for op in holders:
@@ -60,7 +60,11 @@ class Expansion(ABC):
         parts = [part for value in op.operands if self.expands(value) for part in self.parts[value]]
         op.operands = kept + parts
 
-    def _expand_select(self, op: Op) -> bool:
+    def _expand_any_type(self, op: Op) -> bool:
+        if isinstance(op, ub.Poison):
+            types = self.part_types(op.result.type) or ()
+            self.parts[op.result] = [ub.Poison(type).result for type in types]
+            return True
         if not isinstance(op, arith.Select) or self.expands(op.condition):
             return False
         pairs = zip(self.parts[op.true_value], self.parts[op.false_value], strict=True)

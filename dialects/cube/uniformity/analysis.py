@@ -26,6 +26,17 @@ class KnownShape(OpInterface):
     def result_shape(self, operands: Sequence[Shape]) -> Shape: ...
 
 
+class Unneeded(OpInterface):
+    """Its result is only yielded by a conditional, for units that will not use what they get.
+
+    So they may as well get the value of the other region, and the result has that one's shape.
+    """
+
+
+def is_unneeded(value: Value) -> bool:
+    return value.op is not None and Unneeded in value.op.interfaces
+
+
 class Uniformity:
     """The `Shape` of each value in a kernel. A `span` that is left out is the whole cube."""
 
@@ -131,10 +142,16 @@ class Uniformity:
                 self._learn(op.regions[0].entry.arguments[0], lower.plus(steps))
         deciding = [self._shapes.get(value, UNIFORM) for value in _deciding_values(op)]
         together = min((shape.uniform_span for shape in deciding), default=MOST_UNITS)
-        for edge in region_edges(op):
-            for operand, receiver in zip(edge.operands, edge.inputs, strict=False):
-                if shape := self._shapes.get(operand):
-                    self._learn(receiver, shape if edge.target else shape.within(together))
+        flows = [
+            (operand, receiver)
+            for edge in region_edges(op)
+            for operand, receiver in zip(edge.operands, edge.inputs, strict=False)
+        ]
+        has_one_source = {receiver for operand, receiver in flows if is_unneeded(operand)}
+        for operand, receiver in flows:
+            if (shape := self._shapes.get(operand)) and not is_unneeded(operand):
+                is_mixed = receiver.op is op and receiver not in has_one_source
+                self._learn(receiver, shape.within(together) if is_mixed else shape)
 
 
 def _deciding_values(op: Op) -> list[Value]:

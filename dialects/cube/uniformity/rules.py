@@ -47,8 +47,8 @@ def computed_shape(op: Op, operands: Sequence[Shape]) -> Shape:
 
 def _arithmetic_shape(op: Op, operands: Sequence[Shape]) -> Shape | None:
     if isinstance(op, meaning.IntegerCast | meaning.FromSigned | meaning.FromUnsigned | Cast):
-        width = op.operand.type.bit_width
-        widens = op.result.type.bit_width > width
+        width = op.operands[0].type.bit_width
+        widens = op.results[0].type.bit_width > width
         return operands[0].unbroken(1 << (width - 1)) if widens else operands[0]
     if not isinstance(op, meaning.IntegerBinary):
         return None

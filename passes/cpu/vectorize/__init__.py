@@ -7,11 +7,12 @@ Divergent control flow becomes masks, as in Karrenberg and Hack, "Whole-Function
 """
 
 from irkit.core import Builder, IRError, Target, Value, define_pass, run_task
+from irkit.core.builtin import i64
 from irkit.dialects import arith, cube, scf
 from irkit.dialects.cube.uniformity import Uniformity
-from irkit.passes.cpu.building import compare, conditional, constant
+from irkit.passes.cpu.building import compare, conditional, constant, counting_loop
 from irkit.passes.cpu.dialect import Units
-from irkit.passes.cpu.layout import MOST_LANES, Layout, choose_layout, native_width, runs_of
+from irkit.passes.cpu.layout import Layout, Vectors, choose_layout, runs_of
 from irkit.passes.cpu.vectorize.control import vectorize_ops
 from irkit.passes.cpu.vectorize.group import Group, Spreads
 
@@ -26,12 +27,13 @@ def vectorize_units(kernel: cube.Kernel, *, width: int = 0) -> None:
     loops = list(kernel.walk(Units))
     if not loops:
         return
-    width = width or native_width(Target.of(kernel))
+    vectors = Vectors.of(Target.of(kernel))
+    vectors = vectors._replace(width=width or vectors.width)
     uniformity, spreads = Uniformity(kernel), Spreads()
     for loop in loops:
         with Builder.before(loop, location=loop):
-            for first, end, layout in runs_of(loop.count, choose_layout(loop, kernel, width)):
-                assert layout.units <= MOST_LANES
+            full = choose_layout(loop, kernel, uniformity, vectors)
+            for first, end, layout in runs_of(loop.count, full):
                 _build_groups(loop, range(first, end), Group(layout, uniformity, spreads))
         loop.erase()
 
@@ -40,8 +42,7 @@ def _build_groups(loop: Units, units: range, group: Group) -> None:
     layout: Layout = group.layout
     if len(units) > layout.units:
         # Counting groups, not units, shows LLVM how the first unit is aligned.
-        numbers = (units.start // layout.units, units.stop // layout.units, 1)
-        groups = scf.For.build(*map(constant, numbers))
+        groups = counting_loop(range(len(units) // layout.units), type=i64)
         with groups.body.entry:
             first = arith.MulI(groups.induction_variable, constant(layout.units))
             _build_group(loop, first.result, group)

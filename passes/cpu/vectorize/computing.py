@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from irkit.core import Elementwise, NoEffects, Op, Value, is_speculatable
 from irkit.dialects import arith, cube, meaning, scf, vector
-from irkit.passes.cpu.building import conditional, constant, insert_copy
-from irkit.passes.cpu.dialect import Assume, Offsets
+from irkit.passes.cpu.building import conditional, constant, insert_copy, zero_of
+from irkit.passes.cpu.dialect import Assume, DontCare, Offsets
 from irkit.passes.cpu.vectorize import accesses, checks, planes
 from irkit.passes.cpu.vectorize.group import Group
 from irkit.passes.cpu.vectorize.masks import Mask, any_lane
@@ -32,6 +32,8 @@ def vectorize_op(op: Op, group: Group, mask: Mask) -> None:
             checks.check(op, group, mask)
         case cube.PlaneOp():
             planes.exchange(op, group, mask)
+        case DontCare():
+            group.define(op.result, [zero_of(op.result.type)])
         case cube.Sync():
             pass  # The lanes of a plane run in step.
         case cube.SpinLoopHint():
@@ -70,7 +72,7 @@ def _compute_scalars(op: Op, group: Group, mask: Mask) -> None:
     needs_guard = not is_uniform and not is_speculatable(op)
     is_linear = any(map(group.stride, op.operands))
     columns = [group.pieces(operand) for operand in op.operands]
-    built = []
+    built: list[Op] = []
     for part in group.parts[:1] if is_uniform else group.parts:
         operands = [column[part] for column in columns]
         if needs_guard and (on := mask[part]) is not None:

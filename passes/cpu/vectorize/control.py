@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from irkit.core import Block, Op, Task, Value, is_speculatable
 from irkit.core.interfaces.conditionals import Costly
 from irkit.dialects import arith, cube, scf
+from irkit.dialects.cube.uniformity import is_unneeded
 from irkit.passes.cpu.building import body_of, conditional, constant, negated, zero_of
 from irkit.passes.cpu.vectorize.computing import vectorize_op
 from irkit.passes.cpu.vectorize.group import Group
@@ -83,26 +84,30 @@ def _blended(
 def _divergent_if(op: scf.If, group: Group, mask: Mask) -> Task:
     conditions = group.vectors(op.condition)
     taken = narrowed(mask, conditions)
-    chosen: list[Value] = []
-    others: list[Value] = []
-    yield _arm(op.then_region.entry, op.results, group, taken, chosen)
-    if not op.else_region.is_empty:
-        not_taken = narrowed(mask, [negated(each) for each in conditions])
-        yield _arm(op.else_region.entry, op.results, group, not_taken, others)
-    group.receive(op.results, _blended(op.results, taken, chosen, others, group))
+    yield _arm(op.then_region.entry, op.results, group, taken)
+    if op.else_region.is_empty:
+        return
+    chosen = [group.pieces(result) for result in op.results]
+    not_taken = narrowed(mask, [negated(each) for each in conditions])
+    yield _arm(op.else_region.entry, op.results, group, not_taken)
+    for result, pieces in zip(op.results, chosen, strict=True):
+        first, second = (arm.entry.terminator.operands[result.index] for arm in op.regions)
+        if is_unneeded(second):
+            group.define(result, pieces)
+        elif not is_unneeded(first):
+            group.define(result, _blended([result], taken, pieces, group.pieces(result), group))
 
 
-def _arm(
-    block: Block, results: Sequence[Value], group: Group, mask: Sequence[Value], out: list[Value]
-) -> Task:
+def _arm(block: Block, results: Sequence[Value], group: Group, mask: Sequence[Value]) -> Task:
+    """Define `results` as what the lanes in `mask` yield."""
     ops = body_of(block)
     if len(ops) <= _MOST_UNGUARDED_OPS and all(_is_harmless(op, group) for op in ops):
         yield vectorize_ops(ops, group, mask)
-        out += group.passed(block.terminator.operands, results)
+        group.receive(results, group.passed(block.terminator.operands, results))
         return
     test, inside = conditional(any_lane(mask), group.passed_types(results))
     yield _fill(inside, block, results, group, mask)
-    out += test.results
+    group.receive(results, test.results)
 
 
 def _is_harmless(op: Op, group: Group) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from irkit.core import Builder, Type, Value, constant_value
 from irkit.core.builtin import IntegerType, VectorType, i1, index
 from irkit.dialects import arith, cube, vector
-from irkit.dialects.cube.uniformity import Uniformity
-from irkit.passes.cpu.building import constant
+from irkit.dialects.cube.uniformity import Uniformity, is_unneeded
+from irkit.passes.cpu.building import constant, zero_of
 from irkit.passes.cpu.dialect import Offsets
 from irkit.passes.cpu.layout import Layout
 from irkit.passes.cpu.vectorize.masks import Mask
@@ -21,10 +21,16 @@ class Spreads:
     def of(self, first: Value, stride: int, width: int) -> Value:
         key = (first, stride, width)
         if key not in self._built:
-            assert first.op or first.block
-            with Builder.after(first.op) if first.op else Builder.at_start(first.block):  # type: ignore[arg-type]
+            with _after_definition(first):
                 self._built[key] = _spread(first, stride, width)
         return self._built[key]
+
+
+def _after_definition(value: Value) -> Builder:
+    if value.op is not None:
+        return Builder.after(value.op)
+    assert value.block is not None
+    return Builder.at_start(value.block)
 
 
 def _spread(first: Value, stride: int, width: int) -> Value:
@@ -112,6 +118,8 @@ class Group:
 
     def pieces_for(self, value: Value, receiver: Value) -> Sequence[Value]:
         """The pieces of `value`, in the form that `receiver` has."""
+        if is_unneeded(value):
+            return [zero_of(self.piece_type(receiver))] * len(self.parts)
         return self.pieces(value) if self.is_scalar(receiver) else self.vectors(value)
 
     def passed(self, values: Iterable[Value], receivers: Iterable[Value]) -> list[Value]:

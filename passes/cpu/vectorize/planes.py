@@ -10,7 +10,7 @@ from irkit.core import Value, constant_value
 from irkit.core.builtin import FloatType, VectorType, i1, i64, index
 from irkit.dialects import arith, cube, scf, vector
 from irkit.dialects.cube import PLANE_DIM, Combiner
-from irkit.passes.cpu.building import both, compare, constant, negated, zero_of
+from irkit.passes.cpu.building import both, compare, constant, counting_loop, negated, zero_of
 from irkit.passes.cpu.vectorize.group import Group
 from irkit.passes.cpu.vectorize.masks import Mask, any_lane, lane_bits
 
@@ -143,7 +143,7 @@ def _shuffle(op: cube.PlaneShuffle, present: Value, values: Value, numbers: Valu
 def _permuted(values: Value, places: Value) -> Value:
     """LLVM has no shuffle by lane numbers that are only known at run time."""
     places = arith.IndexCast(places, places.type.with_element(index)).result
-    loop = scf.For.build(*(constant(number, index) for number in (0, PLANE_DIM, 1)), [values])
+    loop = counting_loop(_LANES, [values])
     with loop.body.entry:
         lane = loop.induction_variable
         value = vector.Extract.build(values, vector.Extract.build(places, lane))

@@ -3,9 +3,8 @@
 from typing import Any
 
 from irkit.core import Convergent, Op, Value
-from irkit.core.builtin import index
 from irkit.dialects import cube, scf, vector
-from irkit.passes.cpu.building import conditional, constant, insert_copy, zero_of
+from irkit.passes.cpu.building import conditional, counting_loop, insert_copy, zero_of
 from irkit.passes.cpu.vectorize.atomics import is_in_scratch, without_lock
 from irkit.passes.cpu.vectorize.group import Group
 from irkit.passes.cpu.vectorize.masks import Mask
@@ -27,7 +26,7 @@ def one_by_one(op: Op, group: Group, mask: Mask) -> None:
 def _run_part(op: Op, group: Group, part: int, on: Value | None) -> tuple[Value, ...]:
     results = op.results if op.is_used else ()
     starts = [zero_of(group.vector_type(result.type)) for result in results]
-    lanes = scf.For.build(*(constant(number, index) for number in (0, group.width, 1)), starts)
+    lanes = counting_loop(range(group.width), starts)
     lane = lanes.induction_variable
     with lanes.body.entry:
         if on is None:
@@ -54,7 +53,7 @@ def _run_lane(op: Op, group: Group, part: int, lane: Value) -> tuple[Value, ...]
 
 
 def _is_inside(value: Value, op: Op) -> bool:
-    holder = value.op or (value.block and value.block.parent_op)
+    holder = value.op or (value.block.parent_op if value.block else None)
     return holder is not None and op.contains(holder)
 
 

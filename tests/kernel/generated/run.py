@@ -8,9 +8,11 @@ Kernel number `--seed` is the first. Any disagreement is printed, and makes the 
 import argparse
 import collections
 import faulthandler
+import math
 import os
 import sys
 import tempfile
+import time
 
 from cases import generate
 from engines import ENGINES, compare
@@ -22,6 +24,7 @@ _MOST_SECONDS = 300
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kernels", type=int, default=200)
+    parser.add_argument("--seconds", type=float, default=math.inf, help="start no kernel later")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--engines", default="python,cpu", help=f"of {', '.join(ENGINES)}")
     parser.add_argument("--reduce", action="store_true", help="show each failing kernel, shrunk")
@@ -32,7 +35,10 @@ def main():
     arguments = parse_arguments()
     counts = collections.Counter()
     faulthandler.enable()
+    deadline = time.monotonic() + arguments.seconds
     for seed in range(arguments.seed, arguments.seed + arguments.kernels):
+        if time.monotonic() > deadline:
+            break
         faulthandler.dump_traceback_later(_MOST_SECONDS, exit=True)
         case = generate(seed)
         expected, problems = compare(case, arguments.engines.split(","))

@@ -34,7 +34,7 @@ def call(function: Any, arguments: Sequence[Any], keywords: Mapping[str, Any]) -
 
 def _handler(function: Any) -> Callable[..., Any] | None:
     if isinstance(function, Method):
-        return lambda: function.call()
+        return function.call
     if isinstance(function, ScalarType):
         return _caster(function)
     return find_intrinsic(function)

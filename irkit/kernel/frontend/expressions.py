@@ -82,8 +82,7 @@ def _evaluate(node: ast.expr, frame: Frame, path: Path) -> Any:
         case ast.UnaryOp():
             return operators.unary(operators.OPERATORS[type(node.op)], value_of(node.operand))
         case ast.BinOp():
-            lhs, rhs = evaluate(node.left, frame, path), evaluate(node.right, frame, path)
-            return operators.binary(operators.OPERATORS[type(node.op)], lhs, rhs)
+            return _binary(node, frame, path)
         case ast.BoolOp():
             return _short_circuit(node.op, node.values, evaluate, frame, path)
         case ast.Compare():
@@ -102,30 +101,49 @@ def _evaluate(node: ast.expr, frame: Frame, path: Path) -> Any:
             )
         case ast.FormattedValue():
             return _formatted(node, frame, path)
-        case ast.GeneratorExp():
-            return _generator(node, frame, path)
     raise unsupported(node)
 
 
-def _spread(nodes: Sequence[ast.expr], frame: Frame, path: Path) -> Iterator[Any]:
+def _binary(node: ast.BinOp, frame: Frame, path: Path) -> Any:
+    """A long sum is nested to the left in the tree, and may be too long to recurse over."""
+    chain = [node]
+    while isinstance(left := chain[-1].left, ast.BinOp):
+        chain.append(left)
+    value = evaluate(left, frame, path)
+    for link in reversed(chain):
+        with frame.at(link):
+            function = operators.OPERATORS[type(link.op)]
+            value = operators.binary(function, value, evaluate(link.right, frame, path))
+    return value
+
+
+def _spread(
+    nodes: Sequence[ast.expr], frame: Frame, path: Path, takes_all: bool = False
+) -> Iterator[Any]:
     for node in nodes:
         if isinstance(node, ast.Starred):
-            yield from sequences.items_of(evaluate(node.value, frame, path))
+            yield from sequences.items_of(_consumed(node.value, frame, path))
         else:
-            yield evaluate(node, frame, path)
+            yield _consumed(node, frame, path) if takes_all else evaluate(node, frame, path)
+
+
+def _consumed(node: ast.expr, frame: Frame, path: Path) -> Any:
+    """A value whose items are all taken at once, so that it can be a generator."""
+    if not isinstance(node, ast.GeneratorExp):
+        return evaluate(node, frame, path)
+    with frame.at(node, path):
+        return _generator(node, frame, path)
 
 
 def _call(node: ast.Call, frame: Frame, path: Path) -> Any:
     function = evaluate(node.func, frame, path)
-    arguments = list(_spread(node.args, frame, path))
+    takes_all = any(function is each for each in (sum, min, max, tuple))
+    arguments = list(_spread(node.args, frame, path, takes_all))
     keywords = {}
     for keyword in node.keywords:
         if keyword.arg is None:
             raise IRError("a kernel cannot pass arguments with '**'")
         keywords[keyword.arg] = evaluate(keyword.value, frame, path)
-    has_generator = any(isinstance(each, ast.GeneratorExp) for each in node.args)
-    if has_generator and not any(function is each for each in (sum, min, max, tuple)):
-        raise IRError("a generator can be given only to sum, min, max or tuple, or spread by '*'")
     return call(function, arguments, keywords)
 
 
@@ -186,7 +204,6 @@ def _formatted(node: ast.FormattedValue, frame: Frame, path: Path) -> Any:
 
 
 def _generator(node: ast.GeneratorExp, frame: Frame, path: Path) -> Stream:
-    """All the items are made at once, so only what would take them all anyway may be given one."""
     if any(isinstance(each, ast.NamedExpr) for each in ast.walk(node)):
         raise IRError("a generator in a kernel cannot assign with ':='")
     own = assigned_by(*(clause.target for clause in node.generators))

@@ -1,6 +1,7 @@
 """One call of a function: its names, and the locations of its ops."""
 
 import ast
+import builtins
 from contextlib import AbstractContextManager
 from types import FunctionType
 from typing import Any
@@ -51,7 +52,7 @@ class Frame:
         if name in code.co_freevars:
             value = cell_value((self.function.__closure__ or ())[code.co_freevars.index(name)])
         else:
-            builtin = self.function.__builtins__.get(name, MISSING)
+            builtin = getattr(builtins, name, MISSING)
             value = self.function.__globals__.get(name, builtin)
         if value is MISSING:
             names = [*code.co_varnames, *self.function.__globals__]

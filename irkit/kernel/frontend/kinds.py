@@ -70,8 +70,9 @@ def promote(first: Kind, second: Kind) -> Kind:
     if low == high or low.is_bool:
         return high
     if low.is_float:
-        is_wider = high.type.bits > low.type.bits
-        return high if is_wider else Kind(f32)
+        # ml_dtypes does not count f16 as holding the 8-bit floats.
+        holds_low = high.type.bits > low.type.bits and high.type is not f16
+        return high if holds_low else Kind(f32)
     if high.is_float:
         return high if low.type.bits == 8 else promote(high, _float_holding(low))
     return _integer_holding(low, high)

@@ -18,7 +18,6 @@ class _Targets(NamedTuple):
 class Liveness:
     def __init__(self, body: Sequence[ast.stmt]) -> None:
         self.before: dict[ast.stmt, Names] = {}
-        self.after: dict[ast.stmt, Names] = {}
         self.at_head: dict[Loop, Names] = {}
         self._read_first: dict[Loop, Names] = {}
         self._block(body, frozenset(), _Targets())
@@ -30,7 +29,6 @@ class Liveness:
 
     def _block(self, body: Sequence[ast.stmt], live: Names, targets: _Targets) -> Names:
         for statement in reversed(body):
-            self.after[statement] = live
             self.before[statement] = live = self._statement(statement, live, targets)
         return live
 
@@ -43,8 +41,7 @@ class Liveness:
             case ast.Return():
                 return _read(node)
             case ast.If():
-                branches = self._block(node.body, live, targets)
-                return _read(node.test) | branches | self._block(node.orelse, live, targets)
+                return self._if(node, live, targets)
             case ast.Match():
                 found = live | _read(node.subject)
                 for case in node.cases:
@@ -61,6 +58,14 @@ class Liveness:
                 return live | assigned_by(node.target) | _read(node)
         return live | _read(node)
 
+    def _if(self, node: ast.If, live: Names, targets: _Targets) -> Names:
+        found: Names = frozenset()
+        otherwise: Sequence[ast.stmt] = [node]
+        while len(otherwise) == 1 and isinstance(clause := otherwise[0], ast.If):
+            found |= _read(clause.test) | self._block(clause.body, live, targets)
+            otherwise = clause.orelse
+        return found | self._block(otherwise, live, targets)
+
     def _loop(self, node: Loop, live: Names, targets: _Targets) -> Names:
         if node not in self._read_first:
             body = self._block(node.body, frozenset(), _Targets())
@@ -68,7 +73,8 @@ class Liveness:
                 self._read_first[node] = body - assigned_by(node.target) | _read(node.target)
             else:
                 self._read_first[node] = body | _read(node.test)
-        head = self._read_first[node] | self._block(node.orelse, live, targets)
+        # A `break` skips the else clause, and what that assigns.
+        head = self._read_first[node] | self._block(node.orelse, live, targets) | live
         self._block(node.body, head, _Targets(live, head))
         self.at_head[node] = head
         return head

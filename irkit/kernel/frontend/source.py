@@ -36,7 +36,7 @@ class Source:
 
     def locate(self, node: ast.expr | ast.stmt | ast.pattern) -> FileLocation:
         # The tree counts columns in bytes.
-        before = self.file.line(node.lineno).encode()[: node.col_offset].decode()
+        before = self.file.line(node.lineno).encode()[: node.col_offset].decode(errors="ignore")
         return FileLocation(self.file.name, node.lineno, len(before) + 1, source=self.file)
 
 

@@ -11,7 +11,7 @@ from irkit.dialects import cube
 from irkit.kernel.frontend import arrays, operators, sequences
 from irkit.kernel.frontend.counters import counter_of
 from irkit.kernel.frontend.expressions import assign, evaluate, test
-from irkit.kernel.frontend.flow import RESULT, Exit, Flow, Path, gather
+from irkit.kernel.frontend.flow import RESULT, Exit, Flow, Path, UnreachableError, gather
 from irkit.kernel.frontend.frame import Frame, bind, lasting
 from irkit.kernel.frontend.joins import IRRELEVANT
 from irkit.kernel.frontend.liveness import Loop, Names
@@ -19,10 +19,11 @@ from irkit.kernel.frontend.loops import LoopBuilder
 from irkit.kernel.frontend.matching import case_condition
 from irkit.kernel.frontend.numbers.logic import check
 from irkit.kernel.frontend.unsupported import unsupported
-from irkit.kernel.frontend.values import Array, Range, Stream, known_integer, refuse
+from irkit.kernel.frontend.values import Array, Numeric, Range, Stream, known_integer, refuse
 
 # Builds at the end of a path, given the variables that it may read.
 _Step = tuple[Names, Callable[[Path], Flow | None]]
+_Clause = ast.If | ast.match_case
 
 
 def run_block(body: Sequence[ast.stmt], frame: Frame, path: Path) -> Flow:
@@ -86,11 +87,29 @@ def _run(node: ast.stmt, frame: Frame, path: Path) -> Flow | None:
 
 def _if(node: ast.If, frame: Frame, path: Path) -> Flow:
     flow = Flow.of(path)
-    sides = flow.fork(path, test(node.test, frame, path))
-    for side, body in zip(sides, (node.body, node.orelse), strict=True):
-        if side:
-            flow.graft(side, run_block(body, frame, side))
+    rest: Path | None = path
+    otherwise: Sequence[ast.stmt] = [node]
+    # A chain of `elif` is nested in the tree, and may be too long to recurse over.
+    while rest and len(otherwise) == 1 and isinstance(clause := otherwise[0], ast.If):
+        rest = _branch(flow, rest, functools.partial(test, clause.test, frame), clause, frame)
+        otherwise = clause.orelse
+    if rest:
+        flow.graft(rest, run_block(otherwise, frame, rest))
     return flow
+
+
+def _branch(
+    flow: Flow, path: Path, condition: Callable[[Path], Numeric], clause: _Clause, frame: Frame
+) -> Path | None:
+    """Run the clause's body where the condition holds. Gives the path on which it does not."""
+    try:
+        taken, rest = flow.fork(path, condition(path))
+    except UnreachableError:
+        path.exit = Exit.stopped
+        return None
+    if taken:
+        flow.graft(taken, run_block(clause.body, frame, taken))
+    return rest
 
 
 def _match(node: ast.Match, frame: Frame, path: Path) -> Flow:
@@ -98,11 +117,9 @@ def _match(node: ast.Match, frame: Frame, path: Path) -> Flow:
     flow = Flow.of(path)
     rest: Path | None = path
     for case in node.cases:
-        if rest is None:
-            break
-        matched, rest = flow.fork(rest, case_condition(case, subject, frame, rest))
-        if matched:
-            flow.graft(matched, run_block(case.body, frame, matched))
+        if rest:
+            condition = functools.partial(case_condition, case, subject, frame)
+            rest = _branch(flow, rest, condition, case, frame)
     return flow
 
 

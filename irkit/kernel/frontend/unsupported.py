@@ -17,6 +17,7 @@ _REASONS: dict[type[ast.AST], str] = {
     ast.DictComp: "kernels do not have dicts",
     ast.Set: "kernels do not have sets; use a tuple",
     ast.SetComp: "kernels do not have sets; use a tuple",
+    ast.GeneratorExp: "a generator can be given only to sum, min, max or tuple, or spread by '*'",
     ast.Lambda: _NO_DEFINITIONS,
     ast.FunctionDef: _NO_DEFINITIONS,
     ast.AsyncFunctionDef: _NO_DEFINITIONS,

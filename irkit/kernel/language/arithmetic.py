@@ -73,7 +73,7 @@ def fma(first: float, second: float, addend: float) -> float:
 
 def clamp(value: Number, low: Any, high: Any) -> Number:
     """min(max(value, low), high)."""
-    raised = low if low > value else value
+    raised: Any = low if low > value else value
     result: Number = like(promoted(value, low, high), min(raised, high))
     return result
 

@@ -96,6 +96,9 @@ def expected(function, a, b):
         result = function(a, b)
     except ValueError:
         return None
+    if function is operator.pow and b == 0.5 and float(a) in (-math.inf, 0):
+        # Some of NumPy's loops take a square root here, against IEEE 754 and its other loops.
+        return type(result)(abs(float(a)))
     divides = function in (operator.floordiv, operator.mod)
     return None if divides and not is_float(result) and b == 0 else result
 
@@ -289,7 +292,7 @@ def test_faults_of_integers(engine):
 
     kernel = engine(faulty)
     for which, error in enumerate([ZeroDivisionError, ZeroDivisionError, ValueError]):
-        with pytest.raises(error, match="test_operators.py"):
+        with pytest.raises(error, match=r"test_operators\.py"):
             kernel[1, 1](np.zeros(1, int), which, 0)
 
 

@@ -186,6 +186,13 @@ def test_every_op_has_the_users_location():
     assert irkit.parse(module.to_text(locations=True)).is_equivalent(module)
 
 
+def test_long_chains_of_elif_and_of_sums(tmp_path):
+    lines = ["if n == 0: value = 0", *(f"elif n == {k}: value = {-k}" for k in range(1, 400))]
+    lines += ["else: value = 1", "out[0] = value" + " + n" * 400]
+    text = "def kernel(out, n):\n" + "".join(f"    {line}\n" for line in lines)
+    assert result(ik.kernel(imported(tmp_path / "long.py", text).kernel), 399) == 399 * 399
+
+
 def test_the_language_does_not_load_the_compiler():
     code = "import sys, irkit.kernel; print('irkit.core' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

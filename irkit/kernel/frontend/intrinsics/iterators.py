@@ -5,6 +5,7 @@ from typing import Any
 
 import attrs
 
+from irkit.kernel.dependencies import MISSING
 from irkit.kernel.frontend.intrinsics.registry import compiles
 from irkit.kernel.frontend.kinds import INT
 from irkit.kernel.frontend.numbers.arithmetic import add, subtract
@@ -17,8 +18,8 @@ from irkit.kernel.frontend.values import Number, Numeric, Range, Stream, known_i
 
 
 @compiles(range)
-def _range(first: Any, stop: Any = ..., step: Any = 1, /) -> Range:
-    given = (0, first, step) if stop is ... else (first, stop, step)
+def _range(first: Any, stop: Any = MISSING, step: Any = 1, /) -> Range:
+    given = (0, first, step) if stop is MISSING else (first, stop, step)
     numbers = Range(*map(_range_argument, given))
     if may_equal(numbers.step, 0):
         check(numbers.step, "range() arg 3 must not be zero")

@@ -41,12 +41,7 @@ class Guesses:
         self._numbers = survey.numbers
         self._atoms = survey.numbers.atoms
         self._ops = [op for op in site.inside if op in survey.contexts]
-        self._indices = [
-            (op, self._numbers[operand])
-            for op in self._ops
-            if isinstance(op, cube.Address | cube.Row)
-            for operand in op.operands[1:]
-        ]
+        self._indices = [(op, self._numbers[each]) for op in self._ops for each in _indices(op)]
         sources = (atom for _, index in self._indices for atom in self._sources(index))
         self._index_sources = list(dict.fromkeys(sources))
 
@@ -104,7 +99,13 @@ class Guesses:
             if isinstance(op, cube.Check):
                 yield from ((outcome, _NEARLY_SURE) for outcome in outcomes_of(op.condition, True))
         for op, index in self._indices:
-            yield from self._protections(self._survey.contexts[op].conditions, index)
+            conditions = self._survey.contexts[op].conditions
+            yield from self._protections(conditions, index)
+            for outcome in (fact.origin for fact in conditions if fact.origin):
+                test = self._numbers.comparison(outcome)
+                # This is a bounds check, written as a condition.
+                if test and test.is_unsigned and (test.lhs, test.relation) == (index, "lt"):
+                    yield outcome, _NEARLY_SURE
         wraps = [idle.op for idle in self.idle_ops]
         for atom in self._index_sources:
             value = self._atoms[atom].source
@@ -139,6 +140,13 @@ class Guesses:
                 yield fact.origin, _KEEPS_BELOW_SIZE
             elif min(slopes.values()) > 0 and may_be_negative:
                 yield fact.origin, _KEEPS_ABOVE_ZERO
+
+
+def _indices(access: Op) -> Iterator[Value]:
+    """Those of the addresses and rows that `access` uses, which may be computed well before it."""
+    for operand in access.operands:
+        if isinstance(operand.op, cube.Address | cube.Row):
+            yield from operand.op.operands[1:]
 
 
 def _sign_tests(condition: Value) -> Iterator[Op]:

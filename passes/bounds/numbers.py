@@ -208,7 +208,9 @@ class Numbers:
         if not is_arithmetic or len(op.results) > 1:
             return self._unknown(result)
         operands = [self[operand] for operand in op.operands]
-        describe = binary_rule(op, *operands, self.atoms) if len(operands) == 2 else None
+        describe = (
+            binary_rule(op, operands[0], operands[1], self.atoms) if len(operands) == 2 else None
+        )
         limits = _result_limits(op, operands)
         number, definition = self.atoms.new(result, limits, variation_of(operands))
         definition.is_loose = limits[1] - limits[0] >= 1 << 30
@@ -233,7 +235,7 @@ class Numbers:
 
 def _extends_with_zeros(op: Op) -> bool:
     if isinstance(op, cube.Cast):
-        return op.operand.type is i1 or op.operand.type.minimum == 0
+        return op.source is i1 or bool(op.source.is_unsigned)
     return isinstance(op, arith.ExtUI)
 
 

@@ -22,7 +22,9 @@ class Inputs:
         self.numbers = numbers
         self.poison = possible_poison(kernel, numbers)
         # A simpler operand may be right only under conditions that do not hold at a guard.
-        self.operands = {op: op.operands for op in kernel.walk() if isinstance(op, Pure)}
+        self.operands: dict[Op, tuple[Value, ...]] = {
+            op: op.operands for op in kernel.walk() if isinstance(op, Pure)
+        }
 
     @functools.cached_property
     def _uniformity(self) -> Uniformity:

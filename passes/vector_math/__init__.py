@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from irkit.core import Builder, Op, Rewriter, Type, Value, define_pass
-from irkit.core.builtin import VectorType, bf16, f16, f32, f64
+from irkit.core.builtin import VectorType, bf16, f16, f32, f64, scalar_type
 from irkit.dialects import arith, math
 from irkit.dialects.meaning import FastMath, fastmath_flags
 from irkit.passes.vector_math import error_functions, exponentials, logarithms, powers, trigonometry
@@ -50,7 +50,8 @@ _EXPANSIONS: dict[type[Op], _Expansion] = {
 # For f32 with the `afn` flag.
 _APPROXIMATIONS: dict[type[Op], _Expansion] = {
     math.Exp: exponentials.approximate_exp,
-    math.Tanh: partial(exponentials.tanh, approximate=True),
+    math.Rsqrt: powers.approximate_rsqrt,
+    math.Tanh: exponentials.approximate_tanh,
     math.Erf: partial(error_functions.erf, approximate=True),
 }
 
@@ -63,12 +64,18 @@ def _is_supported(type: Type) -> bool:
     return type in _WORKING_TYPES
 
 
-def _expand(op: Op) -> list[Value]:
-    scalar = Real(op.results[0]).scalar
+def _expansion_of(op: Op) -> _Expansion | None:
+    if not op.results or not _is_supported(op.results[0].type):
+        return None
+    exact = _EXPANSIONS.get(type(op))
+    is_single = _WORKING_TYPES[scalar_type(op.results[0].type)] is f32
+    may_approximate = is_single and FastMath.afn in fastmath_flags(op)
+    return _APPROXIMATIONS.get(type(op), exact) if may_approximate else exact
+
+
+def _expand(op: Op, expansion: _Expansion) -> list[Value]:
+    scalar = scalar_type(op.results[0].type)
     working = _WORKING_TYPES[scalar]
-    expansion = _EXPANSIONS[type(op)]
-    if working is f32 and FastMath.afn in fastmath_flags(op):
-        expansion = _APPROXIMATIONS.get(type(op), expansion)
     operands = [
         Real(operand).resized(working) if _is_supported(operand.type) else Whole(operand)
         for operand in op.operands
@@ -82,7 +89,7 @@ def _expand(op: Op) -> list[Value]:
 def expand_math(root: Op) -> None:
     """Replaces elementary functions of floats and their vectors by inline arithmetic."""
     for op in root.walk():
-        if type(op) in _EXPANSIONS and _is_supported(op.results[0].type):
+        if expansion := _expansion_of(op):
             with Builder.before(op, location=op):
-                results = _expand(op)
+                results = _expand(op, expansion)
             Rewriter().replace(op, results)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from irkit.passes.vector_math.coefficients import LN_2
+from irkit.passes.vector_math.coefficients import LN_2, TANH_LIMIT
 from irkit.passes.vector_math.exact import Pair, fitted, nearest_whole, ordered_sum, power_of_two
 from irkit.passes.vector_math.lanes import Number, Real, Whole
 
@@ -78,10 +78,17 @@ def expm1(x: Real) -> Real:
     return (abs(x) < 2.0 ** -(x.fraction_bits + 2)).choose(x, result)
 
 
-def tanh(x: Real, *, approximate: bool = False) -> Real:
+def tanh(x: Real) -> Real:
     doubled = abs(x + x).at_most((x.fraction_bits + 5) * LN_2)
-    excess = moderate_expm1(doubled, approximate=approximate)
+    excess = moderate_expm1(doubled)
     return (excess / (excess + 2)).with_sign_of(x)
+
+
+def approximate_tanh(x: Real) -> Real:
+    """The fraction is below 1 up to the limit, and exactly 1 there."""
+    x = x.at_least(-TANH_LIMIT).at_most(TANH_LIMIT)
+    square = x * x
+    return x * fitted("tanh numerator", square) / fitted("tanh denominator", square)
 
 
 def cosh(x: Real) -> Real:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Self, TypeAlias
 
@@ -25,10 +25,11 @@ class Lanes:
         return type(self)(arith.Constant.build(other, self.value.type))
 
     def shaped(self, scalar: Type) -> Type:
-        return with_scalar_type(self.value.type, scalar)
+        shaped: Type = with_scalar_type(self.value.type, scalar)
+        return shaped
 
-    def _binary(self, kind: type[arith.IntegerOp | arith.FloatOp], other: Self | Number) -> Self:
-        return type(self)(kind(self.value, self.like(other).value))  # type: ignore[call-arg]
+    def _binary(self, kind: Callable[[Value, Value], Op], other: Self | Number) -> Self:
+        return type(self)(kind(self.value, self.like(other).value))
 
 
 class _Bitwise(Lanes):
@@ -74,8 +75,9 @@ class Whole(_Bitwise):
         """Fills with zeros."""
         return self._binary(arith.ShRUI, amount)
 
-    def is_negative(self) -> Mask:
-        return Mask(arith.CmpI(IntPredicate.slt, self.value, self.like(0).value))
+    def __lt__(self, other: int) -> Mask:
+        """As signed."""
+        return Mask(arith.CmpI(IntPredicate.slt, self.value, self.like(other).value))
 
     def is_odd(self) -> Mask:
         return Mask(arith.CmpI(IntPredicate.ne, (self & 1).value, self.like(0).value))

@@ -5,6 +5,8 @@ from math import inf, nan
 
 from irkit.core import constant_value
 from irkit.core.builtin import f64
+from irkit.dialects import arith, math, scf
+from irkit.dialects.arith import FastMath
 from irkit.passes.vector_math.exact import (
     exact_product,
     fitted,
@@ -39,6 +41,23 @@ def integer_power(base: Real, exponent: Whole) -> Real:
     """In f64, since f32 would round the exponent."""
     size = _power_of_size(base.resized(f64), exponent.converted(f64)).resized(base.scalar)
     return exponent.is_odd().choose(size.with_sign_of(base), size)
+
+
+def approximate_rsqrt(x: Real) -> Real:
+    """The CPU's estimate and a step of Newton's, which are right for normal numbers alone."""
+    x = x.frozen()
+    flags = FastMath.afn | FastMath.arcp | FastMath.contract
+    estimate = Real(arith.DivF(x.like(1).value, math.Sqrt(x.value, fastmath=flags), fastmath=flags))
+    # Only the exponent of a positive, normal number is still above 1 once it is raised by 1.
+    step = 1 << x.fraction_bits
+    is_unusual = x.bits + step < 2 * step
+    branch = scf.If.build(is_unusual.any(), [x.value.type])
+    with branch.then_region.entry:
+        # Scaled, so that LLVM does not take this root for the estimated one.
+        scf.Yield([is_unusual.choose(2 / (x * 4).sqrt(), estimate).value])
+    with branch.else_region.entry:
+        scf.Yield([estimate.value])
+    return Real(branch.outputs[0])
 
 
 def cbrt(x: Real) -> Real:

@@ -67,7 +67,7 @@ def atan2(y: Real, x: Real) -> Real:
     ratio = rise.equals(run).choose(rise.equals(0).choose(0, x.like(1)), ratio)
     angle = _small_atan(ratio)
     angle = is_steep.choose(_quarter_turns_less(1, angle), angle)
-    return x.bits.is_negative().choose(_quarter_turns_less(2, angle), angle).with_sign_of(y)
+    return (x.bits < 0).choose(_quarter_turns_less(2, angle), angle).with_sign_of(y)
 
 
 def _folded_asin(size: Real) -> Real:

@@ -92,7 +92,7 @@ def periodic(x, out):
 @example(3, 16, floats(7, 6), floats(7, 6), edges=1)
 def unflattened(x, out):
     height, width = x.shape
-    if ik.ABSOLUTE_POS < height * width:
+    if height * width > ik.ABSOLUTE_POS:
         i, j = ik.ABSOLUTE_POS // width, ik.ABSOLUTE_POS % width
         out[i, j] = x[i, j]
 
@@ -111,7 +111,7 @@ def convolution(x, weights, out):
 @example(3, 16, floats(40), floats(3), edges=1)
 def tree_reduction(x, out):
     tile, u = ik.shared(ik.f32, 16), ik.UNIT_POS
-    tile[u] = x[ik.ABSOLUTE_POS] if ik.ABSOLUTE_POS < len(x) else 0.0
+    tile[u] = x[ik.ABSOLUTE_POS] if len(x) > ik.ABSOLUTE_POS else 0.0
     ik.sync_cube()
     step = 8
     while step > 0:
@@ -214,7 +214,7 @@ def sliced(x, out):
 @example((3, 2), (4, 4), floats(8, 11), floats(11, 8), edges=2)
 def transpose(x, out):
     tile = ik.shared(ik.f32, (4, 5))
-    if ik.ABSOLUTE_POS_Y < x.shape[0] and ik.ABSOLUTE_POS_X < x.shape[1]:
+    if x.shape[0] > ik.ABSOLUTE_POS_Y and x.shape[1] > ik.ABSOLUTE_POS_X:
         tile[ik.UNIT_POS_Y, ik.UNIT_POS_X] = x[ik.ABSOLUTE_POS_Y, ik.ABSOLUTE_POS_X]
     ik.sync_cube()
     row, column = ik.CUBE_POS_X * 4 + ik.UNIT_POS_Y, ik.CUBE_POS_Y * 4 + ik.UNIT_POS_X

@@ -58,7 +58,8 @@ class Generator:
             first = arith.MulI(builtin("cube_pos"), constant(kernel.unit_count))
             self.position = arith.AddI(first, builtin("unit_pos")).result
             self.shared = [m, n, *self.sizes]
-            self.statements([m, n, builtin(self.random.choice(POSITIONS)), self.position], 3)
+            scope = [m, n, builtin(self.random.choice(POSITIONS)), self.position]
+            self.statements(scope, depth=self.random.choice([0, 1, 1, 2, 3]))
             cube.Return()
 
     def chance(self, probability):
@@ -129,7 +130,7 @@ class Generator:
     def statements(self, scope, depth):
         scope = list(scope)
         for _ in range(self.random.randint(2, 4)):
-            kinds = [self.access, self.access, self.define, self.define, self.leave]
+            kinds = [self.access, self.access, self.define, self.define, self.neighbour, self.leave]
             if depth:
                 kinds += [self.branch, self.branch, self.counted_loop, self.while_loop]
             scope += self.random.choice(kinds)(scope, depth - 1)
@@ -147,6 +148,27 @@ class Generator:
             self.protected_access(index, which)
         else:
             self.checked_access(index, which)
+        return []
+
+    def neighbour(self, scope, depth):
+        """The element beside a position, wrapped or clamped at the ends."""
+        which = self.random.randrange(len(ARRAYS))
+        size = self.sizes[which] if self.chance(0.7) else self.random.choice(self.shared)
+        position = self.position if self.chance(0.7) else self.pick(scope)
+        self.checks += 1
+        with scf.If.build(
+            compare("ult", position, arith.MaxSI(size, constant(0)))
+        ).then_region.entry:
+            index = arith.AddI(position, self.number()).result
+            if self.chance(0.5):
+                rest = arith.RemSI(index, size)
+                index = arith.Select(
+                    compare("slt", rest, constant(0)), arith.AddI(rest, size), rest
+                )
+            else:
+                index = arith.MinSI(arith.MaxSI(index, constant(0)), arith.SubI(size, constant(1)))
+            self.checked_access(index, which)
+            scf.Yield()
         return []
 
     def protected_access(self, index, which):

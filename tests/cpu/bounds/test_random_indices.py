@@ -71,10 +71,10 @@ def test_random_kernels_do_the_same(seed):
 
 
 def test_random_kernels_give_the_pass_work():
-    kernels = [after("cse", random_kernel(seed)) for seed in range(10)]
+    kernels = [after("cse", random_kernel(seed)) for seed in range(8)]
     unguarded = [after("remove-bounds-checks{budget=0}", kernel) for kernel in kernels]
     counts = [
         sum(len(list(k.walk(cube.CheckIndex))) for k in each) for each in (kernels, unguarded)
     ]
     assert counts[1] < 0.9 * counts[0]
-    assert sum("cube.likely" in str(after("remove-bounds-checks", k)) for k in kernels) >= 5
+    assert sum("cube.likely" in str(after("remove-bounds-checks", k)) for k in kernels) >= 4

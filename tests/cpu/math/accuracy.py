@@ -1,11 +1,10 @@
 """Runs expanded functions through the JIT, and measures their error in ulps.
 
 An f32 result is compared with f64 NumPy or libm, and an f64 one with mpmath. As a program, this
-measures far more inputs than the tests do: `python accuracy.py f32 exp log` takes every f32.
+measures far more inputs than the tests do: `python accuracy.py f32|f64|every-f32 [NAME...]`.
 """
 
 import functools
-import math
 import sys
 
 import mpmath
@@ -85,12 +84,13 @@ def expanded(text):
 
 
 @functools.cache
-def compiled(name, element, lanes=LANES, flags=""):
-    program = irkit.jit(expanded(module_text(name, element, lanes, flags)))
+def compiled(name, element, lanes=LANES, flags="", read=expanded):
+    program = irkit.jit(read(module_text(name, element, lanes, flags)))
 
     def apply(*operands):
         count = len(operands[0])
-        padded = [np.pad(each, (0, -count % LANES)) for each in operands]
+        padding = np.zeros(-count % LANES, operands[0].dtype)
+        padded = [np.concatenate([each, padding]) for each in operands]
         results = np.empty_like(padded[0])
         program.apply(padded[0], padded[-1], results)
         return results[:count]
@@ -103,7 +103,7 @@ def in_f64(name, *operands):
     with np.errstate(all="ignore"):
         wide = [each.astype(np.float64) for each in operands]
         if name in ("erf", "erfc"):
-            return np.fromiter(map(getattr(math, name), wide[0].tolist()), np.float64)
+            return compiled(name, "f64", None, read=irkit.parse)(*wide)
         if name == "rsqrt":
             return 1 / np.sqrt(wide[0])
         return getattr(np, _NUMPY_NAMES.get(name, name))(*wide)
@@ -190,16 +190,27 @@ def worst(name, element, operands):
     return float(errors[at]), [float(each[at]) for each in operands]
 
 
+def _misrounded_singles(name):
+    """Every f32 whose result is not the nearest one, and so may be over half an ulp off."""
+    apply, counting = compiled(name, "f32"), np.arange(1 << 15, dtype=np.uint32)
+    for start in range(0, 1 << 32, len(counting)):
+        xs = (counting + start).view(np.float32)
+        with np.errstate(all="ignore"):
+            results, nearest = apply(xs), in_f64(name, xs).astype(np.float32)
+        differs = results.view(np.uint32) != nearest.view(np.uint32)
+        if (suspects := differs & ~(np.isnan(results) & np.isnan(nearest))).any():
+            yield [xs[suspects]]
+
+
 def _batches(name, element):
-    if element == "f32" and name not in BINARY:
-        for start in range(0, 1 << 32, 1 << 16):
-            yield [np.arange(start, start + (1 << 16), dtype=np.uint32).view(np.float32)]
-    else:
-        count = 100_000 if element == "f32" else 2_000
-        yield from (samples(name, DTYPES[element], count, seed) for seed in range(10))
+    if element == "every-f32":
+        return _misrounded_singles(name)
+    count = 50_000 if element == "f32" else 1_000
+    return (samples(name, DTYPES[element], count, seed) for seed in range(10))
 
 
 if __name__ == "__main__":
     element, *names = sys.argv[1:]
     for name in names or BOUNDS:
-        print(name, *max(worst(name, element, batch) for batch in _batches(name, element)))
+        errors = (worst(name, element[-3:], batch) for batch in _batches(name, element))
+        print(name, *max(errors, default=["correctly rounded"]))

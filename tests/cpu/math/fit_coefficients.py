@@ -121,6 +121,35 @@ def fit(wanted, width):
     return coefficients, max(map(abs, rest))
 
 
+def rational_tanh(degree=4, reach=8.5):
+    """tanh x = x P(x²) / Q(x²) in f32. Each round weighs by the denominator of the one before."""
+    points = [reach * mp.sin(mp.pi / 2 * (number + 0.5) / POINTS) for number in range(POINTS)]
+    denominator = [1]
+    for _ in range(6):
+        rows, sides = [], []
+        for x in points:
+            ratio, powers = mp.tanh(x) / x, [x ** (2 * power + 2) for power in range(degree)]
+            weight = 1 / (ratio * mp.polyval(denominator[::-1], x * x))
+            rows.append([weight * factor * power for factor in (1, -ratio) for power in powers])
+            sides.append(weight * (ratio - 1))
+        solution = [float(np.float32(each)) for each in mp.lu_solve(mp.matrix(rows), sides)]
+        numerator, denominator = [1.0, *solution[:degree]], [1.0, *solution[degree:]]
+    return numerator, denominator
+
+
+def first_to_reach_one(numerator, denominator):
+    """Where the fraction, as f32 arithmetic computes it, first gives 1."""
+    xs = np.arange(*np.float32([4, 12]).view(np.uint32), dtype=np.uint32).view(np.float32)
+
+    def horner(coefficients):
+        total = np.zeros_like(xs)
+        for coefficient in reversed(coefficients):
+            total = (total.astype(np.float64) * (xs * xs) + coefficient).astype(np.float32)
+        return total
+
+    return float(xs[np.flatnonzero(xs * horner(numerator) / horner(denominator) >= 1)[0]])
+
+
 def constants():
     for name, number in {"LN_2": mp.ln2, "LN_10": mp.ln10, "HALF_PI": mp.pi / 2}.items():
         yield f"{name} = Fraction({int(mp.ldexp(number, 200)):#x}, 1 << 200)"
@@ -133,17 +162,26 @@ def constants():
     yield f"ERF_LIMITS = {ERF_LIMITS}\nERFC_LIMITS = {ERFC_LIMITS}\nERFC_CENTRE = {ERFC_CENTRE}"
 
 
+def entry(name, width, coefficients):
+    yield f'    ("{name}", {width}): ('
+    for at in range(0, len(coefficients), 3):
+        yield " " * 8 + " ".join(f"{each!r}," for each in coefficients[at : at + 3])
+    yield "    ),"
+
+
 def polynomials():
     yield "# By name and width, with the constant term first.\n# fmt: off"
     yield "POLYNOMIALS: dict[tuple[str, int], tuple[float, ...]] = {"
     for name, wanted in FITS.items():
         for width in wanted.terms:
             coefficients, error = fit(wanted, width)
-            yield f'    ("{name}", {width}): (  # Within 2^{float(mp.log(error, 2)):.1f}.'
-            for at in range(0, len(coefficients), 3):
-                yield " " * 8 + " ".join(f"{each!r}," for each in coefficients[at : at + 3])
-            yield "    ),"
+            yield f"    # Within 2^{float(mp.log(error, 2)):.1f}."
+            yield from entry(name, width, coefficients)
+    fraction = rational_tanh()
+    for name, coefficients in zip(("tanh numerator", "tanh denominator"), fraction, strict=True):
+        yield from entry(name, 32, coefficients)
     yield "}\n# fmt: on"
+    yield f"TANH_LIMIT = {first_to_reach_one(*fraction)}"
 
 
 def source():

@@ -14,6 +14,7 @@ from typing import Any
 
 from irkit.core.analysis.dominance import DominatorTree
 from irkit.core.collector import collector_paused
+from irkit.core.define.dialect import find_op_class
 from irkit.core.define.specifiers import RegionRules
 from irkit.core.errors import Diagnostic, IRError, VerificationError
 from irkit.core.interfaces.structure import IsolatedFromAbove, Terminator
@@ -224,6 +225,11 @@ class _Verifier:
             raise error
 
 
+def _report_stale(op: Op) -> str:
+    # Its patterns and lowerings would now test for the new classes, and might go wrong quietly.
+    return "was made before its definition was run again; parse or build the IR again"
+
+
 def _plan(cls: type[Op]) -> _Plan:
     """The class's verifier, its checks, and whether its place or regions matter."""
     declaration = cls.declaration
@@ -233,4 +239,6 @@ def _plan(cls: type[Op]) -> _Plan:
         or bool(declaration.regions.fields or declaration.successors.fields)
         or not declaration.is_registered
     )
+    if declaration.is_registered and find_op_class(cls.name) is not cls:
+        return _report_stale, [], is_special
     return declaration.verifier, needed_checks(cls), is_special

@@ -123,7 +123,7 @@ def _given(value: Value, loop: Op, facts: _Facts, depth: int = _DEEPEST_CHOICE) 
     if len(needed) == 1 and not _is_in(only := needed.pop(), arms):
         return only
     for arm, each in zip(arms, new, strict=True):
-        with Builder.before(arm.terminator, location=op):
+        with Builder.at_start(arm, location=op):
             arm.terminator.operands = [*arm.terminator.operands, each or DontCare(value.type)]
     return op.add_results([value.type])[0]
 

@@ -5,7 +5,7 @@ flags: `live` until it exits, and `active` while it is live and on the path that
 """
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from irkit.core import Block, Builder, Op, Rewriter, Task, Value, define_pass, run_passes, run_task
 from irkit.core.builtin import i1
@@ -44,12 +44,12 @@ def mask_stopped_units(kernel: cube.Kernel) -> None:
     uniformity = Uniformity(kernel)
     barriers = list(filter(is_barrier, kernel.walk()))
     if len(plain_exits) < len(exits) or any(map(uniformity.is_divergent, barriers)):
-        predication = _Predication(kernel, uniformity, barriers)
+        predication = Predication(kernel, uniformity, barriers)
         run_task(predication.block(kernel.body.entry, masked=False, diverged=False))
         run_passes(["mem2reg", "canonicalize"], kernel)
 
 
-class _Predication:
+class Predication:
     """`masked` says that some units may be inactive, and `diverged` that those may be live."""
 
     def __init__(self, kernel: cube.Kernel, uniformity: Uniformity, barriers: Sequence[Op]) -> None:
@@ -138,26 +138,41 @@ class _Predication:
         self._guards.partial.update(test.results)
 
     def _divergent_if(self, op: scf.If) -> Task:
-        types = [result.type for result in op.results]
         arms = [region for region in op.regions if not region.is_empty]
-        # An arm without barriers goes first, since the units that exit in it are not waited for.
-        arms.sort(key=lambda region: not self._meeting.isdisjoint(region.entry))
-        outcomes = {}
         with Builder.before(op, location=op):
             were_active = self._is_active()
-            for arm in arms:
-                taken = op.condition if arm is op.then_region else negated(op.condition)
-                cube.Store(self._active, both(were_active, taken))
+            entering = [both(were_active, each) for each in (op.condition, negated(op.condition))]
+        # Units that exit before the first barrier of their arm are not waited for in the other.
+        for arm, enters in zip(arms, entering, strict=False):
+            yield self._run_before(op, list(takewhile(self._is_plain, body_of(arm.entry))), enters)
+        outcomes = []
+        with Builder.before(op, location=op):
+            for arm, enters in zip(arms, entering, strict=False):
+                if not body_of(arm.entry):
+                    outcomes.append(arm.entry.terminator.operands)
+                    continue
+                self._resume(enters)
+                types = [result.type for result in op.results]
                 test, empty = conditional(self._any_unit(self._is_active()), types)
                 empty.erase()
                 test.then_region.take(arm)
-                outcomes[arm] = test.results
+                outcomes.append(test.results)
                 yield self.block(test.then_region.entry, masked=True, diverged=True)
             self._resume(were_active)
-            pairs = zip(outcomes[op.then_region], outcomes.get(op.else_region, ()), strict=True)
+            pairs = zip(*outcomes, strict=True)
             results = [arith.Select(op.condition, *pair).result for pair in pairs]
         self._guards.partial.update(results)
         Rewriter().replace(op, results)
+
+    def _is_plain(self, op: Op) -> bool:
+        return op not in self._meeting
+
+    def _run_before(self, anchor: Op, ops: Sequence[Op], runs: Value) -> Task:
+        with Builder.before(anchor, location=anchor) as builder:
+            self._resume(runs)
+            for op in ops:
+                builder.insert(op)
+        yield self._guards.stop_at_exits(self._guards.guard(ops))
 
     def _divergent_loop(self, loop: scf.While) -> Task:
         """A unit that has left the loop carries its results along until all have."""

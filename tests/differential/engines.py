@@ -26,8 +26,9 @@ MLIR_LOWERING = (
     "--expand-strided-metadata",
     "--lower-affine",
     "--arith-expand",
-    "--convert-scf-to-cf",
+    # It merges blocks too, and mlir-runner crashes on a switch of no cases that this can leave.
     "--convert-vector-to-llvm",
+    "--convert-scf-to-cf",
     "--convert-math-to-llvm",
     "--convert-to-llvm",
     "--reconcile-unrealized-casts",

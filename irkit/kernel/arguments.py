@@ -44,14 +44,9 @@ def read_argument(value: Any, stream: Any = None) -> Argument:
 
 
 def _foreign_array(value: Any, stream: Any) -> Array:
-    from irkit.kernel.dlpack import CUDA_DEVICES, dlpack_array
+    from irkit.kernel.dlpack import dlpack_array, is_on_gpu
 
-    has_dlpack = hasattr(value, "__dlpack__")
-    if has_dlpack and hasattr(value, "__dlpack_device__"):
-        is_on_device = value.__dlpack_device__()[0] in CUDA_DEVICES
-    else:
-        is_on_device = hasattr(value, "__cuda_array_interface__")
-    if is_on_device:
+    if is_on_gpu(value):
         from irkit.kernel.cuda import device_array
 
         return device_array(value, stream)
@@ -59,7 +54,7 @@ def _foreign_array(value: Any, stream: Any) -> Array:
     try:
         return numpy_array(numpy.asarray(memoryview(value)))
     except (TypeError, ValueError, BufferError):
-        if has_dlpack:
+        if hasattr(value, "__dlpack__"):
             return dlpack_array(value)
     raise UnsuitableError(
         f"is a {type(value).__name__}; a kernel takes arrays and numbers, "

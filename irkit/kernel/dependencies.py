@@ -157,6 +157,8 @@ class _Search:
         self.bind(Binding("attribute", function, "__code__", code))
         if function.__defaults__:
             self.bind(Binding("attribute", function, "__defaults__", function.__defaults__))
+        if function.__kwdefaults__:
+            self.bind(Binding("attribute", function, "__kwdefaults__", function.__kwdefaults__))
         for name, value in (function.__kwdefaults__ or {}).items():
             self.bind(Binding("item", function.__kwdefaults__, name, value))
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):

@@ -7,7 +7,7 @@ from typing import Any
 from irkit.kernel.arrays import Array, UnsuitableError, item_size, unsupported_dtype
 from irkit.kernel.language.types import SCALAR_TYPES
 
-CUDA_DEVICES = (2, 13)  # Device memory and managed memory.
+_CUDA_DEVICES = (2, 13)  # Device memory and managed memory.
 _HOST_DEVICES = (1, 3)  # Plain memory and pinned memory.
 _READ_ONLY, _IS_COPY = 1, 2
 _SIZED_KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
@@ -55,7 +55,7 @@ def dlpack_array(value: Any, **options: Any) -> Array:
         tensor, flags = versioned.tensor, versioned.flags
     else:
         tensor = _Tensor.from_address(_contents(capsule, b"dltensor"))
-    if tensor.device_type not in (*_HOST_DEVICES, *CUDA_DEVICES):
+    if tensor.device_type not in (*_HOST_DEVICES, *_CUDA_DEVICES):
         raise UnsuitableError(f"is on a device of DLPack's type {tensor.device_type}")
     dtype = _dtype_name(tensor)
     address = tensor.data + tensor.byte_offset
@@ -68,18 +68,34 @@ def dlpack_array(value: Any, **options: Any) -> Array:
         strides = tuple(math.prod(shape[axis + 1 :]) for axis in range(tensor.rank))
     # What is written to a copy would be lost.
     read_only = bool(flags & (_READ_ONLY | _IS_COPY))
-    device = tensor.device_id if tensor.device_type in CUDA_DEVICES else None
+    device = tensor.device_id if tensor.device_type in _CUDA_DEVICES else None
     return Array(address, dtype, shape, strides, read_only, capsule, device)
 
 
+def is_on_gpu(value: Any) -> bool:
+    if not hasattr(value, "__dlpack_device__"):
+        return hasattr(value, "__cuda_array_interface__")
+    try:
+        return value.__dlpack_device__()[0] in _CUDA_DEVICES
+    except ValueError as error:
+        raise _unshared(error) from None
+
+
+def _unshared(reason: object) -> UnsuitableError:
+    return UnsuitableError(f"cannot be shared through DLPack: {reason}")
+
+
 def _export(value: Any, options: dict[str, Any]) -> Any:
+    # PyTorch would hand over the memory, and say nothing of the sign.
+    if hasattr(value, "is_neg") and value.is_neg():
+        raise _unshared("it is negated only when read; pass its `resolve_neg()`")
     try:
         try:
             return value.__dlpack__(max_version=(1, 1), **options)
         except TypeError:  # It is older than DLPack 1.0.
             return value.__dlpack__(**options)
     except (BufferError, RuntimeError) as error:
-        raise UnsuitableError(f"cannot be shared through DLPack: {error}") from None
+        raise _unshared(error) from None
 
 
 def _dtype_name(tensor: _Tensor) -> str:

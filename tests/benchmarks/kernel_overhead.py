@@ -98,7 +98,7 @@ class Scripts:
 
 
 def row(name, figures, target, is_met):
-    shown = ", ".join(f"{tool} {figure:.3g}" for tool, figure in figures.items())
+    shown = ", ".join(f"{tool} {figure:.4g}" for tool, figure in figures.items())
     print(f"{name}: {shown} (target: {target}; {'met' if is_met else 'MISSED'})")
     return is_met
 

@@ -182,6 +182,16 @@ def test_symbols_resolve_in_libc_and_libm_or_raise(opt_level):
         irkit.jit(irkit.parse(text.replace("NAME", "no_such_thing")), opt_level)
 
 
+def test_plain_numbers_at_the_edges_of_their_types():
+    module = irkit.parse("func.func @f(%a: i8, %b: f32) -> (i8, f32) { return %a, %b : i8, f32 }")
+    native, interpreted = irkit.jit(module).f, irkit.interpret(module).f
+    for arguments in [(-128, 0.1), (255, 1e39), (True, 2**60 + 2**36 + 1), (127, 1e-46)]:
+        assert native(*arguments) == interpreted(*arguments)
+    for arguments in [(256, 0.0), (1.0, 0.0), (1,)]:
+        with pytest.raises(irkit.IRError):
+            native(*arguments)
+
+
 def test_code_lives_as_long_as_a_function_and_no_longer():
     def libraries():
         return {weakref.ref(each) for each in gc.get_objects() if type(each) is Library}

@@ -56,6 +56,11 @@ class BFloatDLPack(OldDLPack):
         return capsule
 
 
+class LazilyNegated(OldDLPack):
+    def is_neg(self):
+        return True
+
+
 def read_only(array):
     view = array.view()
     view.flags.writeable = False
@@ -151,6 +156,9 @@ def test_keywords_and_defaults():
     for args, kwargs, expected in calls * 2:
         digits[1, 1](out, *args, **kwargs)
         assert out[0] == expected
+    digits.__wrapped__.__kwdefaults__ = {"ones": 9, "stream": 0}
+    digits[1, 1](out)
+    assert out[0] == 129
 
 
 def test_constants_that_python_calls_equal():
@@ -175,6 +183,7 @@ FLOATS = np.ones(4, np.float32)
         (memoryview(bytes(16)).cast("f"), "is read-only"),
         (OnlyDLPack(read_only(np.zeros(4, np.float32))), "is read-only"),
         (OldDLPack(read_only(np.zeros(4, np.float32))), "cannot be shared through DLPack"),
+        (LazilyNegated(np.zeros(4, np.float32)), "cannot be shared .* negated"),
         (np.zeros(4, np.complex64), "has the dtype complex64"),
         (OnlyDLPack(np.zeros(4, np.complex64)), "has the dtype complex64"),
         (np.zeros(4, object), "has the dtype object"),

@@ -66,6 +66,8 @@ def build_module(exported: Sequence[Routine]) -> Module:
             with Builder.at_end(module.block):
                 inputs = [i64] * len(each.layouts)
                 function = func.Func.build(each.symbol, inputs, [i64], private=each not in exported)
+            # Inlining would gain nanoseconds for a launch, and lose far more in compiling.
+            function.no_inline = True
             contextvars.copy_context().run(_write, each, _Writer(module, function, routines))
     return module
 

@@ -69,6 +69,8 @@ class ScalarType(Named, Generic[Number]):
         """Integers wrap. Floats saturate on their way to an integer or to 8 bits."""
         if hasattr(value, "mapped"):
             return value.mapped(self)  # type: ignore[no-any-return]
+        if type(value) is self.dtype.type:
+            return value  # type: ignore[no-any-return]
         number = value.item() if hasattr(value, "item") else value
         result: Number = self.dtype.type(self.nearest(number))
         return result

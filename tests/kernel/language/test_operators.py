@@ -36,7 +36,7 @@ SAMPLE = [
     (np.float32, np.int64),
     (float, np.float16),
     (np.bool_, np.bool_),
-    (bool, ml_dtypes.bfloat16),
+    (ml_dtypes.float8_e4m3fn, float),
 ]
 PAIRS = list(itertools.product(KINDS, KINDS)) if os.environ.get("IRKIT_ALL_PAIRS") else SAMPLE
 each_pair = pytest.mark.parametrize(("left", "right"), PAIRS, ids=lambda kind: kind.__name__)
@@ -63,18 +63,18 @@ def wrapped(number, kind):
     return (int(number) - limits.min) % 2**limits.bits + limits.min
 
 
-def meeting(value, other):
+def meeting(value, other, is_compared=False):
     """A weak number, as it is once it has met a typed one."""
     if type(value) is int and type(other) in INTEGERS:
         return wrapped(value, type(other))
-    if type(value) in (int, float) and type(other) in NARROW:
-        return {each.dtype.type: each for each in (ik.bf16, ik.e4m3, ik.e5m2)}[type(other)](value)
+    if type(value) is float and type(other) is ml_dtypes.float8_e4m3fn and abs(value) > 464:
+        return np.float64(value) if is_compared else value
     return value
 
 
 def expected_relation(function, a, b):
     if is_float(a) and is_float(b):
-        result = function(meeting(a, b), meeting(b, a))
+        result = function(meeting(a, b, True), meeting(b, a, True))
     else:
         result = function(*(float(each) if is_float(each) else int(each) for each in (a, b)))
     return bool(result) if type(a) in WEAK and type(b) in WEAK else np.bool_(result)

@@ -11,7 +11,7 @@ from irkit.dialects import arith, math
 from irkit.kernel.frontend.emission import folded
 from irkit.kernel.frontend.kinds import FLOAT, INT, Kind, promote
 from irkit.kernel.frontend.numbers import floats, integers
-from irkit.kernel.frontend.numbers.conversions import as_kind, cast
+from irkit.kernel.frontend.numbers.conversions import as_kind, as_operand, cast
 from irkit.kernel.frontend.values import Number, Numeric, kind_of, known, number
 from irkit.kernel.language import i8
 
@@ -82,7 +82,7 @@ def binary(function: Operator, lhs: Numeric, rhs: Numeric) -> Numeric:
         operands = f"{kind_of(lhs)} and {kind_of(rhs)}"
         reason = f", which promote to {kind}" if kind not in (kind_of(lhs), kind_of(rhs)) else ""
         raise IRError(f"'{SYMBOLS[function]}' is not defined for {operands}{reason}")
-    return cast(rules[function](as_kind(lhs, kind), as_kind(rhs, kind)), kind)
+    return cast(rules[function](as_operand(lhs, kind), as_operand(rhs, kind)), kind)
 
 
 def unary(function: Operator, operand: Numeric) -> Numeric:

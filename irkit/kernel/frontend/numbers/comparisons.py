@@ -9,7 +9,7 @@ from irkit.dialects import arith
 from irkit.dialects.meaning.flags import FloatPredicate, IntPredicate
 from irkit.kernel.frontend.emission import folded
 from irkit.kernel.frontend.kinds import BOOL, FLOAT, INT, Kind, promote
-from irkit.kernel.frontend.numbers.conversions import cast, converted, select
+from irkit.kernel.frontend.numbers.conversions import as_operand, cast, converted, select
 from irkit.kernel.frontend.numbers.intervals import interval, lies_within
 from irkit.kernel.frontend.values import Number, Numeric, kind_of, known, number
 from irkit.kernel.language import u64
@@ -39,7 +39,7 @@ def holds(relation: Relation, lhs: Numeric, rhs: Numeric) -> Numeric:
     """The comparison as a weak bool."""
     left, right = kind_of(lhs), kind_of(rhs)
     if left.is_float and right.is_float:
-        return _compare_as(promote(left, right), relation, lhs, rhs)
+        return _floats(relation, lhs, rhs)
     if known(lhs) is not None and known(rhs) is not None:
         return bool(relation(known(lhs), known(rhs)))
     if left.is_float:
@@ -74,6 +74,19 @@ def _compare_as(kind: Kind, relation: Relation, lhs: Numeric, rhs: Numeric) -> N
         return number(BOOL, folded(arith.CmpF(predicate, *operands)))
     sign = "" if name in ("eq", "ne") else "s" if kind.is_signed else "u"
     return number(BOOL, folded(arith.CmpI(IntPredicate[sign + name], *operands)))
+
+
+def _floats(relation: Relation, lhs: Numeric, rhs: Numeric) -> Numeric:
+    kind = promote(kind_of(lhs), kind_of(rhs))
+    if kind.type.bits > 8 or not (kind_of(lhs).weak or kind_of(rhs).weak):
+        return _compare_as(kind, relation, lhs, rhs)
+
+    def rounded(value: Numeric) -> Numeric:
+        """e4m3 has no infinity, so a weak float beyond its range is left as it is."""
+        narrow = cast(as_operand(value, kind), FLOAT)
+        return select(holds(operator.eq, narrow, narrow), narrow, cast(value, FLOAT))
+
+    return _compare_as(FLOAT, relation, rounded(lhs), rounded(rhs))
 
 
 def _integers(relation: Relation, lhs: Numeric, rhs: Numeric) -> Numeric:

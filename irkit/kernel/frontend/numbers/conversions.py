@@ -6,7 +6,7 @@ from irkit.core import IRError, Op, Value
 from irkit.dialects import arith, cube
 from irkit.dialects.meaning.flags import FloatPredicate, IntPredicate
 from irkit.kernel.frontend.emission import constant, folded
-from irkit.kernel.frontend.kinds import INT, Kind, promote
+from irkit.kernel.frontend.kinds import FLOAT, INT, Kind, promote
 from irkit.kernel.frontend.values import Number, Numeric, describe, kind_of, known, number, refuse
 
 
@@ -24,6 +24,13 @@ def cast(source: Any, kind: Kind) -> Numeric:
 
 def as_kind(source: Any, kind: Kind) -> Number:
     return Number(kind, converted(source, kind))
+
+
+def as_operand(source: Any, kind: Kind) -> Number:
+    """For an operator. Unlike a cast or a store, that does not saturate an 8-bit float."""
+    if kind.is_float and kind.type.bits == 8 and kind_of(source).weak:
+        return Number(kind, folded(arith.TruncF(converted(source, FLOAT), kind.ir)))
+    return as_kind(source, kind)
 
 
 def as_index(source: Any, what: str) -> Numeric:

@@ -9,6 +9,7 @@ from irkit.core.interfaces.loops import LoopLike
 from irkit.dialects import cube, scf
 from irkit.dialects.cube.uniformity import Uniformity
 from irkit.passes.cpu.dialect import Units
+from irkit.passes.cpu.gathers import is_bound_by_gathers
 
 # The most units that run together.
 MOST_LANES = 128
@@ -84,9 +85,12 @@ def choose_layout(
         # No vector reaches from one row into the next, so accesses along x stay contiguous.
         width = min(width, row)
     ops = list(loop.body.walk())
+    has_planes = any(isinstance(op, cube.PlaneOp | cube.Sync) for op in ops)
+    if not has_planes and is_bound_by_gathers(ops, uniformity, width):
+        return Layout(1, 1)
     parts = 1 if is_rare(loop) else _count_parts(ops, uniformity, vectors._replace(width=width))
     units = min(width * parts, MOST_LANES)
-    if any(isinstance(op, cube.PlaneOp | cube.Sync) for op in ops):
+    if has_planes:
         units = max(units, cube.PLANE_DIM)
     return Layout(width, units)
 
@@ -104,6 +108,10 @@ def _count_parts(ops: Sequence[Op], uniformity: Uniformity, vectors: Vectors) ->
     diverges = any(uniformity.diverges(loop, vectors.width) for loop in loops)
     parts = _MOST_PARTS if is_small and not diverges else _MOST_DIVERGENT_PARTS
     while parts > 1 and parts * carried > vectors.registers * 3 // 4:
+        parts //= 2
+    # A loop whose trips differ from row to row needs no masks in a group within one row.
+    alike = [loop for loop in loops if not uniformity.diverges(loop, vectors.width)]
+    while any(uniformity.diverges(loop, parts * vectors.width) for loop in alike):
         parts //= 2
     return parts
 

@@ -1,7 +1,9 @@
 """Loads and stores for a group of units."""
 
+from collections.abc import Sequence
+
 from irkit.core import Value
-from irkit.core.builtin import VectorType
+from irkit.core.builtin import VectorType, i64
 from irkit.dialects import cube, scf, vector
 from irkit.passes.cpu.building import conditional, constant, offset
 from irkit.passes.cpu.dialect import Load, Store
@@ -25,6 +27,8 @@ def load(op: cube.Load, group: Group, mask: Mask) -> None:
             pieces.append(_reversed(Load(start, type, on and _reversed(on)).result))
         elif stride and is_dense and on is None:
             pieces.append(_load_every(stride, group.pieces(op.pointer)[part], group))
+        elif stride and on is None:
+            pieces.append(_load_each(_lane_pointers(op.pointer, group, part), type))
         else:
             pieces.append(Load(group.vectors(op.pointer)[part], type, on).result)
     group.define(op.result, pieces)
@@ -45,6 +49,19 @@ def _load_every(stride: int, first: Value, group: Group) -> Value:
     return vector.Shuffle.build(low, high, picked).result
 
 
+def _lane_pointers(pointer: Value, group: Group, part: int) -> list[Value]:
+    """With a known stride, an access for each lane is faster than a gather or a scatter."""
+    first, stride = group.pieces(pointer)[part], group.uniformity[pointer].stride
+    return [offset(first, constant(i64.normalize(lane * stride))) for lane in range(group.width)]
+
+
+def _load_each(pointers: Sequence[Value], type: VectorType) -> Value:
+    lanes = vector.Broadcast(cube.Load(pointers[0]), type).result
+    for lane, pointer in enumerate(pointers[1:], 1):
+        lanes = vector.Insert.build(cube.Load(pointer), lanes, lane).result
+    return lanes
+
+
 def store(op: cube.Store, group: Group, mask: Mask) -> None:
     if group.is_uniform(op.pointer) and group.is_uniform(op.value):
         cube.Store(group.pieces(op.pointer)[0], group.pieces(op.value)[0])
@@ -61,6 +78,9 @@ def store(op: cube.Store, group: Group, mask: Mask) -> None:
             Store(
                 offset(pointer, constant(1 - group.width)), _reversed(value), on and _reversed(on)
             )
+        elif stride and on is None:
+            for lane, each in enumerate(_lane_pointers(op.pointer, group, part)):
+                cube.Store(each, vector.Extract.build(value, lane))
         else:
             Store(group.vectors(op.pointer)[part], value, on)
 

@@ -9,6 +9,7 @@ _DIALECTS = (
     "llvm",
     "math",
     "memref",
+    "nvvm",
     "scf",
     "ub",
     "vector",

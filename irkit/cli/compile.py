@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--target",
         metavar="TRIPLE",
-        help="such as aarch64-linux-gnu (default: the module's own target, or this machine)",
+        help="such as aarch64-linux-gnu or sm_90 (default: the module's own, or this machine)",
     )
     add_optimization_level(parser)
 

@@ -32,6 +32,8 @@ class Job:
     emit: str
     # Whether to find out which pointer parameters are never written through.
     finds_read_only: bool = False
+    # A file of bitcode, from which the functions that are called are linked in.
+    library: str = ""
 
 
 @attrs.frozen
@@ -78,6 +80,8 @@ def _run(job: Job, owned: contextlib.ExitStack) -> Output:
     header = f'target triple = "{job.machine.triple}" target datalayout = "{machine.target_data}" '
     module = owned.enter_context(binding.parse_assembly(header + job.text, context))
     module.verify()
+    if job.library:
+        _link_library(module, job.library, context)
     _optimize(module, machine, job)
     text = str(module)
     symbols = [*module.functions, *module.global_variables]
@@ -88,7 +92,8 @@ def _run(job: Job, owned: contextlib.ExitStack) -> Output:
     defined = {symbol.name for symbol in symbols if not symbol.is_declaration}
     if job.machine.triple.startswith("x86_64") and (guarded := with_guarded_stores(text)):
         module = owned.enter_context(binding.parse_assembly(guarded, context))
-    if helpers := helpers_for(text):
+    helpers = {} if job.machine.triple.startswith("nvptx") else helpers_for(text)
+    if helpers:
         source = "".join(helpers.values())
         for name in defined.intersection(helpers):
             source = source.replace(f"@{name}(", f"@{name}.spare(")
@@ -97,6 +102,22 @@ def _run(job: Job, owned: contextlib.ExitStack) -> Output:
             module.get_function(f"{name}.spare" if name in defined else name).linkage = "internal"
     code = machine.emit_object(module) if job.emit == "obj" else machine.emit_assembly(module)
     return Output(code, undefined, read_only, tuple(helpers))
+
+
+def _link_library(module: Any, path: str, context: Any) -> None:
+    with open(path, "rb") as file:
+        library = binding.parse_bitcode(file.read(), context)
+    library.triple, library.data_layout = module.triple, module.data_layout
+    provided = set()
+    # With this linkage, only the functions that are called come along.
+    for function in library.functions:
+        if not function.is_declaration and function.linkage == binding.Linkage.external:
+            function.linkage = "linkonce_odr"
+            provided.add(function.name)
+    module.link_in(library)
+    for function in module.functions:
+        if function.name in provided:
+            function.linkage = "internal"
 
 
 def _optimize(module: Any, machine: Any, job: Job) -> None:

@@ -64,8 +64,8 @@ def compile(
 ) -> str | bytes:
     """A copy of `module`, lowered and optimized: as "llvm" or "asm" text, or "obj" bytes.
 
-    `target` is a triple, for any CPU of its architecture unless `cpu` or `features` say more.
-    Without one, it is the target that the module records, or else this very CPU.
+    `target` is a triple, for any CPU of its architecture unless `cpu` or `features` say more, or
+    a GPU such as "sm_90". Without one, it is the module's own target, or else this very CPU.
     """
     if emit not in ("llvm", "asm", "obj"):
         raise IRError(f"`emit` is 'llvm', 'asm' or 'obj', not {emit!r}")
@@ -73,6 +73,10 @@ def compile(
     module = require_module(module)
     chosen = choose_target(module, target, cpu, features, index_width)
     lowered = lowered_copy(module, chosen)
+    if chosen.architecture == "nvptx64":
+        from irkit.codegen.ptx import compile_for_gpu
+
+        return compile_for_gpu(lowered, chosen, emit, opt_level)
     writer = export(lowered, chosen)
     output = run_llvm(writer, opt_level, emit)
     if emit != "llvm":

@@ -8,7 +8,7 @@ from irkit.codegen.spelling import constant_text, global_text, string_text, type
 from irkit.codegen.variables import is_internal, linkage_text
 from irkit.codegen.writer import IRWriter, ToLLVMIR
 from irkit.core import Attribute, Op, Type, Value, implements, lookup_symbol
-from irkit.core.builtin import ArrayAttr, DictAttr, IntegerAttr, StringAttr, i1, i32
+from irkit.core.builtin import ArrayAttr, DenseArrayAttr, DictAttr, IntegerAttr, StringAttr, i1, i32
 from irkit.dialects import llvm
 from irkit.dialects.llvm.linkage import keywords_text
 from irkit.dialects.llvm.values import constant_bits
@@ -77,6 +77,7 @@ def _attributes(writer: IRWriter, types: Sequence[Type], given: Dictionaries) ->
             for name, value in entries.items()
             if name.startswith("llvm.") and name[5:] in _PARAMETER_ATTRIBUTES
         ]
+        words += ['"nvvm.grid_constant"'] * ("nvvm.grid_constant" in entries)
         if "signext" not in words and "zeroext" not in words:
             words += ["zeroext"] * (type is i1)
             words += ["signext"] * (type is i32 and writer.target.architecture == "riscv64")
@@ -111,6 +112,8 @@ def _function_attributes(op: llvm.Func) -> list[str]:
         # LLVM would take the module's own `abs` for the C library's. On every function, the
         # attribute would stop it from inferring any others.
         words += ["nobuiltin"] * (not is_internal(op) and is_in_process(op.link_name))
+    if isinstance(bound := op.attributes.get("nvvm.maxntid"), DenseArrayAttr):
+        words.append(f'"nvvm.maxntid"="{",".join(map(str, bound.values))}"')
     if op.section is not None:
         words.append(f"section {string_text(op.section)}")
     return [*words, f"align {op.alignment}"] if op.alignment else words
@@ -124,8 +127,9 @@ def write_function(op: llvm.Func, writer: IRWriter) -> None:
         names = map(writer.name, op.arguments)
         parameters = list(map(" ".join, zip(parameters, names, strict=True)))
     result = f"{_result_words(writer, type.outputs, op.res_attrs)} {writer.type(type.result)}"
+    convention = " ptx_kernel" if "nvvm.kernel" in op.attributes else keywords_text(op.convention)
     head = (
-        f"{linkage_text(op)}{keywords_text(op.convention)}{result} {writer.symbols[op.sym_name]}"
+        f"{linkage_text(op)}{convention}{result} {writer.symbols[op.sym_name]}"
         f"({', '.join(parameters + ['...'] * type.variadic)}){keywords_text(op.unnamed_addr)} "
         f"{' '.join(_function_attributes(op))}"
     )

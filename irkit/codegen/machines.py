@@ -23,7 +23,11 @@ ARCHITECTURES = {
     "x86_64": Architecture("x86-64", safe_intrinsics=("llvm.x86.sse2.pause",)),
     "aarch64": Architecture("generic"),
     "riscv64": Architecture("generic-rv64", "+m,+a,+f,+d,+c,+zicsr,+zifencei", abi="lp64d"),
+    "nvptx64": Architecture("sm_75"),
 }
+
+# The compute capabilities that both LLVM and NVIDIA's assembler know.
+GPU_CAPABILITIES = (75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121)
 
 # The instructions that these bring take subnormal bf16 results for zero.
 _INEXACT_FEATURES = "-avx512bf16,-avxneconvert"
@@ -77,6 +81,13 @@ def is_host(target: Target) -> bool:
     return has_known_cpu and _full_triple(target) == _full_triple(host)
 
 
+def _gpu_target(name: str) -> Target:
+    names = [f"sm_{capability}" for capability in GPU_CAPABILITIES]
+    if name not in names:
+        raise IRError(f"cannot compile for {name!r}: a GPU is one of {', '.join(names)}")
+    return Target("nvptx64-nvidia-cuda", name)
+
+
 def choose_target(
     module: Op,
     target: Target | str | None,
@@ -86,7 +97,9 @@ def choose_target(
 ) -> Target:
     """The module's own target, with what is given in place of its parts."""
     chosen = target if isinstance(target, Target) else Target.of(module)
-    if isinstance(target, str):
+    if isinstance(target, str) and target.startswith("sm_"):
+        chosen = _gpu_target(target)
+    elif isinstance(target, str):
         chosen = Target(target, index_width=chosen.index_width)
     elif not isinstance(target, Target | None):
         raise IRError(f"a target is a triple or a Target, not {target!r}")

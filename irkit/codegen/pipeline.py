@@ -53,10 +53,10 @@ def run_llvm(
 
         return worker.run(job)
     except backend.RefusedError as refusal:
-        raise _explained(str(refusal), writer) from None
+        raise explained(str(refusal), writer) from None
 
 
-def _explained(message: str, writer: IRWriter) -> IRError:
+def explained(message: str, writer: IRWriter) -> IRError:
     """LLVM's message, at the op that it is about where that can be told."""
     found = re.search(r"<string>:(\d+):\d+: error: (.*)", message)
     if found and int(found[1]) <= len(writer.origins):

@@ -32,12 +32,13 @@ def emit_code(
         module = specialization.build()
         if emit == "ir":
             return str(module)
-        if isinstance(target, str) and target.startswith("sm_"):
-            from irkit.kernel import cuda
-
-            return cuda.emit_code(module, target, emit, grid_constants)
         chosen = choose_target(module, None if target == "cpu" else target, cpu, features, None)
-        lower_kernel(module, lowering_for(chosen))
+        lowering = lowering_for(chosen)
+        if chosen.architecture == "nvptx64":
+            from irkit.passes.nvptx import NVPTXLowering
+
+            lowering = NVPTXLowering(chosen, grid_constants)
+        lower_kernel(module, lowering)
         return compile_module(module, chosen, emit, _OPT_LEVEL)
 
 

@@ -50,6 +50,7 @@ class TargetLowering(ABC):
 # By the first word of a triple. "cpu" serves every architecture that has no entry of its own.
 target_lowerings: Registry[Callable[[Target], TargetLowering]] = Registry("kernel target")
 target_lowerings.provide("cpu", "irkit.passes.cpu")
+target_lowerings.provide("nvptx64", "irkit.passes.nvptx")
 
 
 def lowering_for(target: Target) -> TargetLowering:

@@ -85,9 +85,24 @@ def _expand(op: Op, expansion: _Expansion) -> list[Value]:
     return [result.resized(scalar).value for result in results]
 
 
+def _multiply_by_rsqrt(op: arith.DivF) -> None:
+    """Dividing by a root keeps the divider busy twice, and the approximation not at all."""
+    root = op.rhs.op
+    if not isinstance(root, math.Sqrt) or root.result.use_count > 1:
+        return
+    if FastMath.afn in op.fastmath & root.fastmath and scalar_type(op.result.type) is f32:
+        with Builder.before(op, location=op):
+            reciprocal = math.Rsqrt(root.operand, fastmath=root.fastmath)
+            product = arith.MulF(op.lhs, reciprocal, fastmath=op.fastmath)
+        Rewriter().replace(op, product)
+        root.erase()
+
+
 @define_pass()
 def expand_math(root: Op) -> None:
     """Replaces elementary functions of floats and their vectors by inline arithmetic."""
+    for division in root.walk(arith.DivF):
+        _multiply_by_rsqrt(division)
     for op in root.walk():
         if expansion := _expansion_of(op):
             with Builder.before(op, location=op):

@@ -131,6 +131,7 @@ class Generator:
         scope = list(scope)
         for _ in range(self.random.randint(2, 4)):
             kinds = [self.access, self.access, self.define, self.define, self.neighbour, self.leave]
+            kinds += [self.overflow]
             if depth:
                 kinds += [self.branch, self.branch, self.counted_loop, self.while_loop]
             scope += self.random.choice(kinds)(scope, depth - 1)
@@ -168,6 +169,21 @@ class Generator:
             else:
                 index = arith.MinSI(arith.MaxSI(index, constant(0)), arith.SubI(size, constant(1)))
             self.checked_access(index, which)
+            scf.Yield()
+        return []
+
+    def overflow(self, scope, depth):
+        """A sum near an end of i64, under conditions that would be enough if it did not wrap."""
+        end = self.random.choice([constant(LARGEST - 2), constant(-LARGEST + 1)])
+        offset = self.random.choice([self.position, self.pick(scope)])
+        total = self.random.choice([arith.AddI, arith.SubI])(end, offset).result
+        which = self.random.randrange(len(ARRAYS))
+        name, limit = self.random.choice([("slt", self.sizes[which]), ("sge", constant(0))])
+        self.checks += 1
+        with scf.If.build(compare(name, total, limit)).then_region.entry:
+            if self.chance(0.2):
+                self.checked_access(total, which)
+            cube.Print(("", "\n"), [total])
             scf.Yield()
         return []
 

@@ -42,6 +42,21 @@ def test_approximations_are_close_and_keep_special_values(name):
     assert (results != compiled(name, "f32")(xs))[is_number].any() or name == "rsqrt"
 
 
+def test_fast_division_by_a_root():
+    module = expanded("""
+    func.func @f(%y: f32, %x: f32) -> f32 {
+      %root = math.sqrt %x fastmath<afn> : f32
+      %quotient = arith.divf %y, %root fastmath<afn> : f32
+      return %quotient : f32
+    }""")
+    assert "arith.mulf %y" in str(module)
+    divide, numbers = irkit.jit(module).f, np.float32([0, -0.0, 1e-40, 3, -7, np.inf, np.nan])
+    with np.errstate(all="ignore"):
+        expected = numbers[3:, None] / np.sqrt(numbers)
+    results = [[divide(float(y), float(x)) for x in numbers] for y in numbers[3:]]
+    np.testing.assert_allclose(results, expected, rtol=1e-5)
+
+
 @pytest.mark.parametrize("flags", ["", "fastmath<afn>"])
 @pytest.mark.parametrize("name", ["tanh", "erf"])
 def test_saturating_functions_stop_at_one(name, flags):

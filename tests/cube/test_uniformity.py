@@ -41,7 +41,9 @@ def strides(body, names, cube_dim=(256, 1, 1), span=None):
     kernel = kernel_of(body, cube_dim)
     uniformity, values = Uniformity(kernel), named(kernel)
     shapes = [uniformity[values[name]] for name in names.split()]
-    return [shape.stride if shape.span >= (span or kernel.unit_count) else VARYING for shape in shapes]
+    return [
+        shape.stride if shape.span >= (span or kernel.unit_count) else VARYING for shape in shapes
+    ]
 
 
 @pytest.mark.parametrize(

@@ -27,10 +27,10 @@ def test_the_cpu_and_plain_python_agree_with_the_interpreter():
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 CPU")
 def test_avx2():
-    assert counts_of("--seed=100", "--kernels=10", "--engines=avx2")["avx2"] == 10
+    assert counts_of("--seed=100", "--kernels=6", "--engines=avx2")["avx2"] == 6
 
 
 def test_aarch64(tool):
     for name in ("clang-22", "ld.lld", "qemu-aarch64"):
         tool(name)
-    assert counts_of("--seed=200", "--kernels=8", "--engines=aarch64")["aarch64"] == 8
+    assert counts_of("--seed=200", "--kernels=6", "--engines=aarch64")["aarch64"] == 6

@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from cooperation import CooperativeStatements
 from expressions import BOOL, FLOATS, INTEGERS, STORAGE, WEAK, Expressions
 from statements import Context, Statements, Together, indented
 
@@ -191,11 +192,10 @@ def generate(seed):
     arrays = {name: parameters[name].type for name in ("x", "m", "io", "twin")}
     arrays["own"] = main_float
     expressions = Expressions(random, variables, arrays, wild_indices=mode == "ignore")
-    update = random.choice(["add", "add", "sub", "min", "max", "and", "or", "xor"])
-    statements = Statements(expressions, cooperative=cooperative, update=update)
+    statements = (CooperativeStatements if cooperative else Statements)(expressions)
     body = statements.block(Context(Together.CUBE, random.choice([1, 2, 2, 3])), most=4)
     if mode == "fault":
-        body = with_fault(random, body, statements.fault())
+        body = with_fault(random, body, random.choice(statements.faults()))
     lines = [*opening(variables, cooperative=cooperative), *body]
     lines += [f"last_{name}[g] = {name}" for name in variables]
 

@@ -1,10 +1,10 @@
-"""Random statements that are free of races, and whose barriers all live units reach."""
+"""Random statements that are free of races."""
 
 import enum
 import itertools
 from typing import NamedTuple
 
-from expressions import BOOL, COMPARISONS, FLOATS, INTEGERS, WEAK
+from expressions import BOOL, COMPARISONS, WEAK
 
 
 class Together(enum.IntEnum):
@@ -28,23 +28,21 @@ def indented(lines):
 
 
 class Statements:
-    """Each method gives lines. `cooperative` allows what plain Python cannot run."""
+    """Those that plain Python can run too. The method for each kind gives lines."""
 
-    def __init__(self, expressions, *, cooperative, update):
+    def __init__(self, expressions):
         self.expressions = expressions
         self.random = expressions.random
         self.pick = expressions.pick
-        self.cooperative = cooperative
-        self.update = update
         self.numbers = itertools.count()
 
     def block(self, context, most=3):
         count = self.random.randint((most + 1) // 2, most)
-        return [line for _ in range(count) for line in self.statement(context)]
+        return [line for _ in range(count) for line in self.pick(*self.kinds(context))(context)]
 
-    def statement(self, context):
+    def kinds(self, context):
         choices = [self.assignment] * 4 + [self.store] * 2 + [self.swap, self.call]
-        choices += [self.guarded_read] * 3
+        choices += [self.guarded_read] * 3 + [self.view, self.view, self.scratch]
         if context.depth > 0:
             choices += [self.conditional] * 3 + [self.for_loop] * 2 + [self.while_loop] * 2
             choices += [self.match]
@@ -54,12 +52,7 @@ class Statements:
             choices += [self.jump] * 4
         if context.together is Together.CUBE:
             choices += [self.uniform_assignment]
-        if self.cooperative:
-            choices += [self.atomic]
-            choices += [self.plane_op, self.plane_op, self.plane_exchange] * (context.together > 0)
-            choices += [self.cube_exchange] * 4 * (context.together is Together.CUBE)
-            choices += [self.tree_sum] * (context.together is Together.CUBE)
-        return self.pick(*choices)(context)
+        return choices
 
     def variable(self, *types):
         variables = self.expressions.variables.items()
@@ -112,10 +105,37 @@ class Statements:
             ],
         )
 
+    def view(self, context):
+        """An array that is itself a value, which may differ from unit to unit."""
+        name, type = f"view{next(self.numbers)}", self.expressions.variables["e"]
+        start, stop = self.number(Together.UNIT), self.number(self.narrowed(context))
+        condition = self.condition(self.narrowed(context))
+        made = self.pick(
+            f"x[{start} % len(x) :]",
+            f"x[{start} % 7 - 3 : {stop} : {self.pick(1, 2, -1, -2)}]",
+            f"m[{start} % len(m)]",
+            f"m[:, {start} % m.shape[1]]",
+            f"x[1:] if {condition} else x[::-1]",
+            f"out[g] if {condition} else out[g, 1:]",
+        )
+        read = f"ik.{type}({name}[{self.expressions.index(f'len({name})')}])"
+        return [f"{name} = {made}", f"if len({name}):", f"    e += {read} + len({name}) % 8"]
+
+    def scratch(self, context):
+        name, type = f"scratch{next(self.numbers)}", self.expressions.variables["a"]
+        row, column = self.expressions.index("2"), self.expressions.index("3")
+        return [
+            f"{name} = ik.local(ik.{type}, (2, 3))",
+            "for cell in range(6):",
+            f"    {name}[cell // 3, cell % 3] = a + cell",
+            f"{name}[{row}][1] ^= {self.expressions.of(type, 1)}",
+            f"a = {name}[1, {column}]",
+        ]
+
     def narrowed(self, context):
         """Who stays together under a new condition or in a new loop."""
         allowed = [each for each in Together if each <= context.together]
-        return self.pick(*allowed, context.together if self.cooperative else Together.UNIT)
+        return self.pick(*allowed, context.together, Together.UNIT)
 
     def number(self, together):
         if together is Together.UNIT:
@@ -181,70 +201,10 @@ class Statements:
     def early_return(self, context):
         return [f"if {self.expressions.of(WEAK, 1)} % {self.pick(5, 7, 11)} == 3:", "    return"]
 
-    def atomic(self, context):
-        """The order of the updates does not change their outcome."""
-        type = self.expressions.variables["b"]
-        index, value = self.expressions.index("len(counts)"), self.expressions.of(type, 1)
-        if self.update != "add" or self.random.random() < 0.7:
-            ordering = self.pick("", "", ', ordering="acq_rel"')
-            return [f"ik.atomic_{self.update}(counts, {index}, {value}{ordering})"]
-        return [f"add_by_retrying(counts, ({index}) % len(counts), {value})"]
-
-    def plane_op(self, context):
-        name, type = self.variable(WEAK, *INTEGERS, *FLOATS)
-        value, condition = self.expressions.of(type, 1), self.expressions.of(BOOL, 1)
-        combining = self.pick("sum", "sum", "min", "max", "inclusive_sum", "exclusive_sum", "prod")
-        shuffle = self.pick("shuffle", "shuffle_xor", "shuffle_up", "shuffle_down")
-        lane = self.pick(self.random.randrange(33), f"{self.expressions.of(WEAK, 1)} % 34")
-        bound = " % 97" if type == WEAK else ""
-        return [
-            self.pick(
-                f"{name} = ik.plane_{combining}({value}){bound}",
-                f"{name} = ik.plane_{combining}({value}){bound}",
-                f"{name} = ik.plane_{shuffle}({value}, {lane}){bound}",
-                f"{name} = ik.plane_broadcast({value}, {self.expressions.uniform()} % 32){bound}",
-                f"p = ik.plane_{self.pick('all', 'any')}({condition})",
-                self.pick("p = ik.plane_elect()", f"w = int(ik.plane_ballot({condition}) % 97)"),
-            )
-        ]
-
-    def plane_exchange(self, context):
-        lane = f"{self.expressions.of(WEAK, 1)} % 32"
-        return [
-            f"lanes[u] = {self.expressions.of(self.expressions.variables['a'], 1)}",
-            "ik.sync_plane()",
-            f"a = lanes[min(ik.PLANE_POS * 32 + {lane}, ik.CUBE_DIM - 1)]",
-            "ik.sync_plane()",
-        ]
-
-    def cube_exchange(self, context):
-        other = f"(u + {self.expressions.of(WEAK, 1)}) % ik.CUBE_DIM"
-        if self.random.random() < 0.25:
-            type = self.expressions.variables["b"]
-            return ["ik.sync_storage()", f"b = ik.{type}(io[g - u + {other}])", "ik.sync_cube()"]
-        write = [f"tile[u] = {self.expressions.of(self.expressions.variables['f'], 1)}"]
-        if self.random.random() < 0.3:
-            write = [f"if {self.expressions.of(BOOL, 1)}:", *indented(write)]
-        read = f"{self.pick('e', 'f')} += tile[{self.pick(other, other, '0')}]"
-        return [*write, "ik.sync_cube()", read, "ik.sync_cube()"]
-
-    def tree_sum(self, context):
-        return [
-            "tile[u], half = f, ik.CUBE_DIM // 2",
-            "while half > 0:",
-            "    ik.sync_cube()",
-            "    if u < half:",
-            "        tile[u] += tile[u + half]",
-            "    half //= 2",
-            "ik.sync_cube()",
-            "f = tile[0]",
-            "ik.sync_cube()",
-        ]
-
-    def fault(self):
-        """One statement that may fault. With only one, it is known which fault is raised."""
+    def faults(self):
+        """Statements that may fault. A kernel gets only one, so it is known which is raised."""
         number = self.expressions.of(WEAK, 1)
-        choices = [
+        return [
             [f"w = int(ik.i8(x[{number}]))"],
             [f"out[g, {number} % 4] = e"],
             [f"w = int(ik.i8(own[{number} % 5 - 1]))"],
@@ -252,5 +212,3 @@ class Statements:
             [f"assert {number} % 9 != 2"],
             *[self.guarded_read(None, slack=1)] * 3,
         ]
-        divergent = [f"if {self.condition(Together.UNIT)}:", "    ik.sync_cube()"]
-        return self.pick(*choices, *[divergent] * 2 * self.cooperative)

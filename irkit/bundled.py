@@ -35,6 +35,25 @@ _OPTIMIZING_PASSES = (
     "unroll",
 )
 
+_CPU_PASSES = (
+    "check-planes",
+    "clip-unit-loops",
+    "emit-cpu-entry",
+    "expand-print",
+    "expand-switches",
+    "linearize-unit-positions",
+    "mask-stopped-units",
+    "peel-divergent-loops",
+    "place-arrays",
+    "poll-stop-flag",
+    "scalarize-vectors",
+    "separate-loop-results",
+    "specialize-divisions",
+    "split-at-barriers",
+    "unroll-convergent-loops",
+    "vectorize-units",
+)
+
 _OTHER_PASSES = {
     "convert-arith-to-llvm": "to_llvm.arith",
     "convert-cf-to-llvm": "to_llvm.cf",
@@ -49,6 +68,8 @@ _OTHER_PASSES = {
     "convert-vector-to-llvm": "to_llvm.vector",
     "expand-math": "vector_math",
     "finalize-memref-to-llvm": "to_llvm.memref",
+    "flatten-buffers": "targets.buffers",
+    "number-fault-sites": "targets.fault_sites",
     "optimize": "pipelines",
     "reconcile-unrealized-casts": "to_llvm.reconcile",
     "remove-bounds-checks": "bounds",
@@ -57,9 +78,13 @@ _OTHER_PASSES = {
 
 # By kind and name. This is data alone, so that importing irkit costs nothing until it is used.
 MODULES = {
-    "dialect": {name: f"irkit.dialects.{name}" for name in _DIALECTS},
+    "dialect": {
+        **{name: f"irkit.dialects.{name}" for name in _DIALECTS},
+        "cpu": "irkit.passes.cpu.dialect",
+    },
     "pass": {
         **{name: f"irkit.passes.optimize.{name.replace('-', '_')}" for name in _OPTIMIZING_PASSES},
+        **dict.fromkeys(_CPU_PASSES, "irkit.passes.cpu"),
         **{name: f"irkit.passes.{module}" for name, module in _OTHER_PASSES.items()},
     },
     "target": {"host": "irkit.codegen.host"},

@@ -32,6 +32,8 @@ class Arity(enum.Enum):
     MANY = "many"
 
 
+_MANY, _OPTIONAL = Arity.MANY, Arity.OPTIONAL
+
 _KINDS: dict[Any, tuple[str, Arity]] = {
     markers.Operand: ("operand", Arity.ONE),
     markers.OptionalOperand: ("operand", Arity.OPTIONAL),
@@ -147,7 +149,6 @@ class Layout:
         self.flexible = [field for field in self.fields if field.arity is not Arity.ONE]
         # With several flexible fields, the property at this position holds every field's size.
         self.sizes_position: int | None = None
-        self._allows = functools.lru_cache(64)(lambda sizes: all(map(_allows, self.fields, sizes)))
 
     def fixed_index(self, field: Field) -> int | None:
         index = self.fields.index(field)
@@ -180,7 +181,7 @@ class Layout:
         count = len(getattr(op, self.slot))
         sizes = self.sizes(op)
         fits = len(sizes) == len(self.fields) and sum(sizes) == count
-        if fits and self._allows(tuple(sizes)):
+        if fits and all(map(_allows, self.fields, sizes)):
             return None
         if self.sizes_position is not None:
             return f"has {plural(count, self.kind)}, which do not fit the sizes {list(sizes)}"
@@ -192,9 +193,12 @@ class Layout:
 
 
 def _allows(field: Field, size: int) -> bool:
-    if field.arity is Arity.ONE:
-        return size == 1
-    return size >= 0 if field.arity is Arity.MANY else size in (0, 1)
+    # Reading a member of an enum is slow, and every arity allows one.
+    return (
+        size == 1
+        or (size >= 0 and field.arity is _MANY)
+        or (size == 0 and field.arity is _OPTIONAL)
+    )
 
 
 def type_rule(target: Field, source: Field) -> Callable[[Any], Any] | None:

@@ -38,11 +38,13 @@ class Extensible:
 
     interfaces: ClassVar[dict[type, type[View] | None]] = {}
     _attached: ClassVar[dict[type, type[View]]] = {}
+    _abstract: ClassVar[tuple[str, ...]] = ()
     _checks: ClassVar[tuple[Callable[[Any], None], ...]] = ()
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls._attached = {}
+        cls._abstract = tuple([name for name, member in vars(cls).items() if _is_abstract(member)])
         _collect_interfaces(cls)
 
     def check(self) -> None:
@@ -106,14 +108,12 @@ def _calling_with_subject(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def abstract_methods(cls: type) -> list[str]:
     """The methods of interfaces that `cls` has yet to define."""
-    declared = {
-        name
-        for base in cls.__mro__
-        if "_attached" in vars(base) and "_is_root" not in vars(base)
-        for name, member in vars(base).items()
-        if getattr(member, "__isabstractmethod__", False)
-    }
-    return sorted(n for n in declared if getattr(getattr(cls, n), "__isabstractmethod__", False))
+    declared = {name for base in cls.__mro__ for name in vars(base).get("_abstract", ())}
+    return sorted(name for name in declared if _is_abstract(getattr(cls, name)))
+
+
+def _is_abstract(member: object) -> bool:
+    return getattr(member, "__isabstractmethod__", False)
 
 
 def unless(is_implied: Callable[[Any], bool]) -> Callable[[F], F]:

@@ -18,6 +18,7 @@ from irkit.passes.cpu.predication import mask_stopped_units
 from irkit.passes.cpu.printing import expand_print
 from irkit.passes.cpu.short_vectors import scalarize_vectors
 from irkit.passes.cpu.splitting import split_at_barriers
+from irkit.passes.cpu.streams import mark_streams
 from irkit.passes.cpu.switches import expand_switches
 from irkit.passes.cpu.unrolling import unroll_convergent_loops
 from irkit.passes.cpu.vectorize import vectorize_units
@@ -38,6 +39,7 @@ class CPULowering(TargetLowering):
             linearize_unit_positions,
             "canonicalize",
             "cse",
+            mark_streams,
             check_planes,
             mask_stopped_units,
             separate_loop_results,

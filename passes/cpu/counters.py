@@ -4,7 +4,8 @@ from irkit.core import Builder, Rewriter, Value, constant_value, define_pass
 from irkit.core.builtin import i64
 from irkit.dialects import arith, cube, scf
 from irkit.dialects.cube.uniformity import Uniformity
-from irkit.passes.cpu.building import both, compare, constant, unit_position
+from irkit.passes.cpu.building import both, compare, constant, is_barrier, unit_position
+from irkit.passes.cpu.dialect import Scratch
 from irkit.passes.cpu.layout import is_rare
 
 _LONGEST_STRIDE = 1 << 32
@@ -22,10 +23,13 @@ def peel_divergent_loops(kernel: cube.Kernel) -> None:
     uniformity = Uniformity(kernel)
     strides = {loop: _start_stride(loop, uniformity) for loop in loops if uniformity.diverges(loop)}
     holders = {holder for loop in strides for holder in loop.ancestors()}
+    # Without barriers, groups of units may be taking turns with the same local arrays.
+    can_add_barriers = any(map(is_barrier, kernel.walk())) or not any(kernel.walk(Scratch))
     for loop, stride in strides.items():
         # Only the innermost, or nested copies would multiply.
         if stride and loop not in holders and not is_rare(loop):
-            _peel_common_trips(loop, stride, kernel.unit_count)
+            in_step = can_add_barriers and not uniformity.is_divergent(loop) and _leaps(loop)
+            _peel_common_trips(loop, stride, kernel.unit_count, in_step)
         as_while(loop)
 
 
@@ -38,7 +42,16 @@ def _start_stride(loop: scf.For, uniformity: Uniformity) -> int | None:
     return start.stride if is_linear and ends_alike and is_plain else None
 
 
-def _peel_common_trips(loop: scf.For, stride: int, unit_count: int) -> None:
+def _leaps(loop: scf.For) -> bool:
+    """Whether trips may lie far apart in memory, so that the cube should make each one together.
+
+    Atomics are slow enough for the processor to fetch ahead of a single group of units.
+    """
+    has_atomics = any(loop.walk(cube.Atomic))
+    return constant_value(loop.step) is None and not has_atomics
+
+
+def _peel_common_trips(loop: scf.For, stride: int, unit_count: int, in_step: bool) -> None:
     """A copy counts for the last unit, which is the first to finish."""
     with Builder.before(loop, location=loop):
         to_last = arith.SubI(constant(unit_count - 1), unit_position())
@@ -48,17 +61,20 @@ def _peel_common_trips(loop: scf.For, stride: int, unit_count: int) -> None:
         beyond = arith.AddI(loop.upper, loop.step)
         cannot_wrap = both(compare("sle", first, last), compare("sgt", beyond, loop.upper))
         end = arith.Select(cannot_wrap, loop.upper, last)
-        common = scf.For.build(last, end, loop.step, [loop.lower, *loop.inits])
-    counter, *carried = common.carried
+        common = scf.For.build(last, end, loop.step, [last, *loop.inits])
+        loop.lower = arith.SubI(common.results[0], gap).result
+    carried = common.carried[1:]
     with Builder.at_end(common.body.entry, location=loop) as builder:
         copies: dict[Value, Value] = dict(zip(loop.carried, carried, strict=True))
-        copies[loop.induction_variable] = counter
+        copies[loop.induction_variable] = arith.SubI(common.induction_variable, gap).result
         *body, end_of_trip = loop.body.entry.ops
         for op in body:
             builder.clone(op, copies)
         passed = [copies.get(value, value) for value in end_of_trip.operands]
-        scf.Yield([arith.AddI(counter, loop.step), *passed])
-    loop.lower, *loop.inits = common.results
+        if in_step:
+            cube.Sync(cube.Scope.cube)
+        scf.Yield([arith.AddI(common.induction_variable, loop.step), *passed])
+    loop.inits = common.results[1:]
 
 
 def as_while(loop: scf.For) -> scf.While:

@@ -143,6 +143,12 @@ class Store(
         return [Effect(EffectKind.WRITE)]
 
 
+class Prefetch(Op, dialect=cpu, name="prefetch", syntax="{pointer} : {pointer.type}"):
+    """Brings a line into the cache. Any address is allowed."""
+
+    pointer: Operand[cube.AnyPointer]
+
+
 class Fault(Op, dialect=cpu, name="fault", syntax="{site}, {index}, {size}"):
     """Records a fault, unless one is recorded already, and leaves the entry."""
 

@@ -22,13 +22,12 @@ from irkit.dialects import arith, cube, func, llvm, scf
 from irkit.passes.cpu.arguments import CPUArgLayout
 from irkit.passes.cpu.building import compare, constant
 from irkit.passes.cpu.dialect import Scratch, Units
+from irkit.passes.cpu.layout import CACHE_LINE
 from irkit.passes.cpu.leaving import connect_ways_out
 from irkit.passes.targets.buffers import replace_buffer
 from irkit.passes.targets.lowering import record_resources
 from irkit.passes.targets.parameters import parameters_of
 from irkit.passes.to_llvm.scf import convert_scf_to_cf
-
-CACHE_LINE = 64
 
 
 def entry_name(kernel_name: str) -> str:

@@ -11,6 +11,7 @@ from irkit.dialects.cube.uniformity import Uniformity
 from irkit.passes.cpu.dialect import Units
 from irkit.passes.cpu.gathers import is_bound_by_gathers
 
+CACHE_LINE = 64
 # The most units that run together.
 MOST_LANES = 128
 # On an `scf.if` whose second region seldom runs, so that its size matters more than its speed.
@@ -100,6 +101,9 @@ def _count_parts(ops: Sequence[Op], uniformity: Uniformity, vectors: Vectors) ->
     loops = [op for op in ops if LoopLike in op.interfaces]
     if not loops:
         return 1
+    if any(isinstance(op, cube.Atomic) and not op.is_used for op in ops):
+        # Nothing waits for such an update, and each lane's copy of it makes the code long.
+        return 1
     # Some registers are left for all that is not carried from trip to trip.
     carried = max(_carried_registers(loop, uniformity, vectors.width) for loop in loops)
     varying = [op for op in ops if any(uniformity[v].span < vectors.width for v in op.results)]
@@ -128,4 +132,8 @@ def runs_of(count: int, layout: Layout) -> Iterator[tuple[int, int, Layout]]:
     if count > rest:
         yield 0, count - rest, layout
     if rest:
-        yield count - rest, count, Layout(min(layout.width, power_of_two_for(rest)), rest)
+        width = min(layout.width, power_of_two_for(rest))
+        if (width, layout.width) == (8, 16):
+            # LLVM takes the upper half of a stored 512-bit vector from it lane by lane.
+            width = 4
+        yield count - rest, count, Layout(width, rest)

@@ -1,11 +1,11 @@
 """Lowering the vector accesses of the cpu dialect. In memory, a bool takes a byte."""
 
 from irkit.core import Converted, DialectConversionRewriter, OperandsInfo, as_value, implements
-from irkit.core.builtin import VectorType, i1, i8, scalar_type
+from irkit.core.builtin import VectorType, i1, i8, i32, scalar_type
 from irkit.core.evaluation import stored
 from irkit.dialects import llvm
 from irkit.dialects.meaning import IntPredicate
-from irkit.passes.cpu.dialect import Load, Offsets, Store
+from irkit.passes.cpu.dialect import Load, Offsets, Prefetch, Store
 from irkit.passes.to_llvm.interfaces import ToLLVMDialect
 
 
@@ -56,3 +56,12 @@ def lower_store(
     on = operands_info[op.mask] if op.mask else llvm.Constant.build(True, type.with_element(i1))
     write = llvm.MaskedScatter if is_scatter else llvm.MaskedStore
     return write(value, pointer, on, alignment=alignment)
+
+
+@implements(ToLLVMDialect)
+def lower_prefetch(
+    op: Prefetch, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
+) -> Converted:
+    to_read, into_every_level, as_data = (llvm.Constant.build(flag, i32) for flag in (0, 3, 1))
+    arguments = [operands_info[op.pointer], to_read, into_every_level, as_data]
+    return llvm.CallIntrinsic("llvm.prefetch.p0", arguments)

@@ -100,3 +100,16 @@ def test_tickets_and_retry_loops():
     count[5, 30](counters, tickets)
     assert list(counters) == [100, 150 * 60]
     assert sorted(tickets) == [-1] * 50 + list(range(100))
+
+
+def test_lanes_that_add_to_one_float_do_so_in_some_order():
+    @ik.kernel
+    def add_up(x, total, before):
+        if x[ik.UNIT_POS] > 0:
+            before[ik.UNIT_POS] = ik.atomic_add(total, 0, x[ik.UNIT_POS])
+
+    x = random.random(50, np.float32) - np.float32(0.2)
+    total, before = np.full(1, 1000, np.float32), np.zeros(50, np.float32)
+    add_up[1, 50](x, total, before)
+    added = x > 0
+    assert sorted([*before[added], total[0]]) == sorted([1000, *(before + x)[added]])

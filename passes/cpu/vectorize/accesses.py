@@ -4,17 +4,32 @@ from collections.abc import Sequence
 
 from irkit.core import Value
 from irkit.core.builtin import VectorType, i64
+from irkit.core.evaluation import stored
 from irkit.dialects import cube, scf, vector
 from irkit.passes.cpu.building import conditional, constant, offset
-from irkit.passes.cpu.dialect import Load, Store
+from irkit.passes.cpu.dialect import Load, Prefetch, Store
+from irkit.passes.cpu.layout import CACHE_LINE
+from irkit.passes.cpu.streams import STREAM
 from irkit.passes.cpu.vectorize.group import Group
 from irkit.passes.cpu.vectorize.masks import Mask, any_lane, first_lane
 
 # Up to this stride, loading all the elements in between and dropping them beats a gather.
 _LONGEST_DENSE_STRIDE = 4
+_PREFETCHED_BYTES_AHEAD = 2048
+
+
+def _prefetch(op: cube.Load | cube.Store, group: Group) -> None:
+    if STREAM not in op.attributes or group.stride(op.pointer) != 1:
+        return
+    size = stored(op.pointer.type.pointee).byte_size()
+    for start in range(0, group.layout.units * size, CACHE_LINE):
+        part, lane = divmod(start // size, group.width)
+        ahead = constant(lane + _PREFETCHED_BYTES_AHEAD // size)
+        Prefetch(offset(group.pieces(op.pointer)[part], ahead))
 
 
 def load(op: cube.Load, group: Group, mask: Mask) -> None:
+    _prefetch(op, group)
     stride = group.stride(op.pointer)
     type = group.vector_type(op.result.type)
     is_dense = stride is not None and -1 <= stride <= _LONGEST_DENSE_STRIDE
@@ -66,6 +81,7 @@ def store(op: cube.Store, group: Group, mask: Mask) -> None:
     if group.is_uniform(op.pointer) and group.is_uniform(op.value):
         cube.Store(group.pieces(op.pointer)[0], group.pieces(op.value)[0])
         return
+    _prefetch(op, group)
     stride = group.stride(op.pointer)
     for part, on in enumerate(mask):
         if stride == 0:

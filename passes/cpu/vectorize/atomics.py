@@ -1,12 +1,13 @@
-"""Atomics on shared and local arrays. One thread runs a whole cube, so they need no lock."""
+"""Atomics with few locks. One thread runs a whole cube, so shared and local arrays need none."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from irkit.core import Value
 from irkit.core.builtin import FloatType, IntegerType
-from irkit.dialects import arith, cube
+from irkit.dialects import arith, cube, scf
 from irkit.dialects.cube import Update
-from irkit.passes.cpu.building import compare
+from irkit.passes.cpu.building import compare, scratch
 from irkit.passes.cpu.dialect import Scratch
 
 _FLOAT_UPDATES: dict[Update, Any] = {
@@ -46,6 +47,27 @@ def without_lock(op: cube.Atomic, pointer: Value, *operands: Value) -> tuple[Val
         kind = op.kind if isinstance(op, cube.AtomicRMW) else Update.add
         cube.Store(pointer, _updated(kind, old, operands[0]))
     return (old,)
+
+
+def in_one_exchange(
+    op: cube.Atomic, pointer: Value, update: Callable[[Value], Sequence[Value]]
+) -> Sequence[Value]:
+    """Let `update` work on a copy of a value in memory, until that can be swapped in."""
+    kernel = cube.enclosing_kernel(op)
+    assert kernel is not None
+    copy = scratch(kernel, 1, pointer.type.pointee)
+    retrying = scf.While.build([cube.AtomicLoad(cube.Ordering.monotonic, pointer)])
+    with retrying.before.entry:
+        (seen,) = retrying.before.entry.arguments
+        cube.Store(copy, seen)
+        results = update(copy)
+        found = cube.AtomicCompareExchange(op.ordering, pointer, seen, cube.Load(copy)).result
+        scf.Condition(compare("ne", _bits(found), _bits(seen)), [found, *results])
+    with retrying.after.entry:
+        scf.Yield(retrying.after.entry.arguments)
+    types = [result.type for result in results]
+    retrying.after.entry.add_arguments(types)
+    return retrying.add_results(types)
 
 
 def _bits(value: Value) -> Value:

@@ -1,15 +1,31 @@
 // RUN: irkit opt --load irkit.passes.cpu %s -p separate-loop-results,peel-divergent-loops,poll-stop-flag | filecheck %s
 
 // CHECK-LABEL: @from_the_unit
-// CHECK:      %[[REST:.*]] = scf.for {{.*}} iter_args(%[[I:.*]] = %u)
+// CHECK:      %[[NEXT:.*]] = scf.for %[[LAST:.*]] = %{{.*}} to
 // CHECK-NEXT:   cpu.poll
+// CHECK-NEXT:   %[[I:.*]] = arith.subi %[[LAST]], %[[GAP:.*]] : i64
 // CHECK-NEXT:   cube.print ["", ""] %[[I]]
+// CHECK-NOT:    cube.sync
+// CHECK:      %[[REST:.*]] = arith.subi %[[NEXT]], %[[GAP]]
 // CHECK:      scf.while ({{.*}} = %[[REST]])
 // CHECK:        cube.print
 cube.kernel @from_the_unit(%n: i64) cube_dim [64, 1, 1] {
   %u = cube.builtin unit_pos
   %units = arith.constant 64 : i64
   scf.for %i = %u to %n step %units : i64 {
+    cube.print ["", ""] %i : i64
+  }
+  cube.return
+}
+
+// CHECK-LABEL: @across_the_grid
+// CHECK:      scf.for
+// CHECK:        cube.print
+// CHECK-NEXT:   cube.sync cube
+// CHECK:      scf.while
+cube.kernel @across_the_grid(%n: i64, %all_units: i64) cube_dim [64, 1, 1] {
+  %u = cube.builtin unit_pos
+  scf.for %i = %u to %n step %all_units : i64 {
     cube.print ["", ""] %i : i64
   }
   cube.return

@@ -87,11 +87,8 @@ cube.kernel @rows(%width: i64) cube_dim [64, 1, 1] {
 
 // One thread runs the cube, so lanes take turns and no lock is needed.
 // CHECK-LABEL: @shared_atomic
-// CHECK:      scf.for
-// CHECK-NOT:    atomic
-// CHECK:        cube.load %counter
-// CHECK:        arith.addi
-// CHECK:        cube.store %counter
+// CHECK-NOT:     atomic
+// CHECK-COUNT-8: cube.store %counter
 cube.kernel @shared_atomic(%n: i64) cube_dim [8, 1, 1] {
   %counter = cpu.scratch 1 : !cube.ptr<i64>
   cpu.units 8 {

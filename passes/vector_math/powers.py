@@ -48,9 +48,8 @@ def approximate_rsqrt(x: Real) -> Real:
     x = x.frozen()
     flags = FastMath.afn | FastMath.arcp | FastMath.contract
     estimate = Real(arith.DivF(x.like(1).value, math.Sqrt(x.value, fastmath=flags), fastmath=flags))
-    # Only the exponent of a positive, normal number is still above 1 once it is raised by 1.
-    step = 1 << x.fraction_bits
-    is_unusual = x.bits + step < 2 * step
+    # For any other number the step gives NaN, or -inf where the estimate took it for zero.
+    is_unusual = ~(estimate > 0)
     branch = scf.If.build(is_unusual.any(), [x.value.type])
     with branch.then_region.entry:
         # Scaled, so that LLVM does not take this root for the estimated one.

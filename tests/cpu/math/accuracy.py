@@ -119,7 +119,8 @@ def _rest_beyond_f64(name, operands, rounded, ulps):
     # mpmath is slow on an argument far out, where these have long been constant.
     if name in ("erf", "erfc", "tanh", "expm1"):
         is_ordinary &= abs(operands[0]) < 1000
-    with mpmath.workprec(90):
+    # A power multiplies the error of mpmath's own square root by as much as 2**63.
+    with mpmath.workprec(160):
         for at in np.flatnonzero(is_ordinary):
             value = exact(*(mpmath.mpf(each[at]) for each in operands))
             rest[at] = (value - rounded[at]) / ulps[at]

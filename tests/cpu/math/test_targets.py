@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import irkit
+import irkit.kernel as ik
 
 from .accuracy import BOUNDS, DTYPES, LANES, compiled, expanded, module_text, samples
 
@@ -72,3 +73,16 @@ def test_same_bits_as_this_cpu(architecture, cpu, element, tool, tmp_path):
         expected = compiled(name, element)(*operands)
         both = [np.where(np.isnan(each), dtype("nan"), each) for each in (results, expected)]
         assert both[0].tobytes() == both[1].tobytes(), name
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="runs AVX2 code")
+def test_fast_rsqrt_with_an_estimate_that_flushes_subnormals():
+    @ik.kernel(fastmath=True)
+    def rsqrt(x, out):
+        out[ik.ABSOLUTE_POS] = ik.rsqrt(x[ik.ABSOLUTE_POS])
+
+    (xs,) = operands_of("rsqrt", np.float32)
+    results = np.empty_like(xs)
+    rsqrt.for_cpu("x86-64-v3")[COUNT // 64, 64](xs, results)
+    with np.errstate(all="ignore"):
+        np.testing.assert_allclose(results, 1 / np.sqrt(xs), rtol=1e-5)

@@ -42,6 +42,7 @@ _CPU_PASSES = (
     "expand-print",
     "expand-switches",
     "linearize-unit-positions",
+    "mark-streams",
     "mask-stopped-units",
     "peel-divergent-loops",
     "place-arrays",

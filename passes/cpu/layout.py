@@ -24,6 +24,7 @@ _MOST_PARTS = 8
 _MOST_DIVERGENT_PARTS = 4
 _MOST_OPS_IN_ALL_PARTS = 96
 _COSTLY_OP = 12
+_MANY_LOADS = 5
 # CPUs with 512-bit vectors, for a target that names one and lists no features.
 _WIDE_CPUS = (
     "x86-64-v4", "znver4", "znver5", "skylake-avx512", "cascadelake", "cooperlake", "cannonlake",
@@ -100,7 +101,8 @@ def _count_parts(ops: Sequence[Op], uniformity: Uniformity, vectors: Vectors) ->
     """The processor overlaps groups of straight code by itself, but not those with loops."""
     loops = [op for op in ops if LoopLike in op.interfaces]
     if not loops:
-        return 1
+        # A load must wait for the stores before it, so it pays to have more of them go first.
+        return 2 if sum(isinstance(op, cube.Load) for op in ops) >= _MANY_LOADS else 1
     if any(isinstance(op, cube.Atomic) and not op.is_used for op in ops):
         # Nothing waits for such an update, and each lane's copy of it makes the code long.
         return 1

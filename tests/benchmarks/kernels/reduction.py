@@ -90,9 +90,10 @@ def with_taichi(x, total):
 
     @ti.kernel
     def add_up():
-        total[0] = 0.0
+        running = 0.0
         for i in range(x.shape[0]):
-            total[0] += x[i]
+            running += x[i]
+        total[0] = running
 
     return [add_up]
 

@@ -28,7 +28,7 @@ def stencil(a, b):
 
 def with_irkit(a, b):
     height, width = a.shape
-    return [Launch(stencil, (groups(width, 32), groups(height, 8)), (32, 8), a, b)]
+    return [Launch(stencil, (groups(width, 256), height), (256, 1), a, b)]
 
 
 def with_numba(a, b):

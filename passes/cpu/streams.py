@@ -1,0 +1,53 @@
+"""`mark-streams`: accesses whose memory the next cubes will want, so that it can be prefetched.
+
+The processor's own prefetcher loses track when a cube reads its elements out of order.
+"""
+
+from irkit.core import NoEffects, Op, Value, constant_value, define_pass
+from irkit.core.builtin import UnitAttr
+from irkit.dialects import arith, cube
+
+# On a load or store that, if it is contiguous, also prefetches.
+STREAM = "cpu.stream"
+
+_MOST_TERMS = 16
+
+
+@define_pass()
+def mark_streams(kernel: cube.Kernel) -> None:
+    """Marks the accesses that move with the cube's position, but only one of close neighbours."""
+    if kernel.cube_dim[0] < kernel.unit_count:
+        # The rows of a tile already crowd the same sets of the cache.
+        return
+    moving: set[Value] = set()
+    marked: set[tuple[Op | None, frozenset[Value]]] = set()
+    for op in kernel.walk():
+        if _moves_with_cube(op, moving):
+            moving.update(op.results)
+        elif isinstance(op, cube.Load | cube.Store) and op.pointer in moving:
+            stream = op.parent_op, _variable_terms(op.pointer)
+            if stream not in marked and STREAM not in op.attributes:
+                op.set_attribute(STREAM, UnitAttr())
+            marked.add(stream)
+
+
+def _moves_with_cube(op: Op, moving: set[Value]) -> bool:
+    if isinstance(op, cube.Builtin):
+        return op.which.quantity == "cube_pos"
+    return NoEffects in op.interfaces and not moving.isdisjoint(op.operands)
+
+
+def _variable_terms(pointer: Value) -> frozenset[Value]:
+    """What is added up to make the address, less the constants."""
+    terms, pending = set(), [pointer]
+    for _ in range(_MOST_TERMS):
+        if not pending:
+            break
+        value = pending.pop()
+        if isinstance(value.op, cube.Offset | arith.IndexCast | arith.AddI):
+            pending += value.op.operands
+        elif isinstance(value.op, arith.SubI) and constant_value(value.op.rhs) is not None:
+            pending.append(value.op.lhs)
+        else:
+            terms.add(value)
+    return frozenset(term for term in (*terms, *pending) if constant_value(term) is None)

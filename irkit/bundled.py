@@ -41,6 +41,7 @@ _CPU_PASSES = (
     "emit-cpu-entry",
     "expand-print",
     "expand-switches",
+    "hoist-from-branches",
     "linearize-unit-positions",
     "mark-streams",
     "mask-stopped-units",

@@ -10,6 +10,7 @@ from irkit.passes.cpu.clipping import clip_unit_loops
 from irkit.passes.cpu.counters import peel_divergent_loops
 from irkit.passes.cpu.divisions import specialize_divisions
 from irkit.passes.cpu.entry import emit_cpu_entry, entry_name
+from irkit.passes.cpu.hoisting import hoist_from_branches
 from irkit.passes.cpu.loop_results import separate_loop_results
 from irkit.passes.cpu.plane_checks import check_planes
 from irkit.passes.cpu.polling import poll_stop_flag
@@ -31,7 +32,13 @@ class CPULowering(TargetLowering):
         return CPUArgLayout()
 
     def prologue(self) -> Sequence[Step]:
-        return ["remove-bounds-checks", scalarize_vectors, expand_switches, unroll_convergent_loops]
+        return [
+            hoist_from_branches,
+            "remove-bounds-checks",
+            scalarize_vectors,
+            expand_switches,
+            unroll_convergent_loops,
+        ]
 
     def entry(self) -> Sequence[Step]:
         return [

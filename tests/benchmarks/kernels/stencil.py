@@ -52,7 +52,7 @@ def with_pocl(a, b):
         if (0 < i && i < get_global_size(1) - 1 && 0 < j && j < width - 1)
             b[at] = 0.2f * (a[at] + a[at - width] + a[at + width] + a[at - 1] + a[at + 1]);
     }"""
-    return [opencl(source, a.queue)("stencil", a.shape[::-1], None, a, b)]
+    return [opencl(source, a.queue)("stencil", a.shape[::-1], (256, 1), a, b)]
 
 
 def with_taichi(a, b):

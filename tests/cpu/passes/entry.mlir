@@ -1,5 +1,5 @@
-// RUN: irkit opt --load irkit.passes.cpu %s -p emit-cpu-entry | filecheck %s
-// RUN: not irkit opt --load irkit.passes.cpu %s -p convert-to-llvm 2>&1 | filecheck %s --check-prefix REFUSED
+// RUN: irkit opt %s -p emit-cpu-entry | filecheck %s
+// RUN: not irkit opt %s -p convert-to-llvm 2>&1 | filecheck %s --check-prefix REFUSED
 // REFUSED: 'cube.kernel' op must first be made a function for its target
 
 // CHECK:      cube.resources = {k = {scratch_bytes = 192 : i64}}

@@ -1,4 +1,4 @@
-// RUN: irkit opt --load irkit.passes.cpu %s -p number-fault-sites,flatten-buffers,canonicalize | filecheck %s
+// RUN: irkit opt %s -p number-fault-sites,flatten-buffers,canonicalize | filecheck %s
 
 !matrix = !cube.buffer<?x?xf32, contiguous>
 !row = !cube.buffer<?xf32, contiguous>

@@ -1,4 +1,4 @@
-// RUN: irkit opt --load irkit.passes.cpu %s -p separate-loop-results,peel-divergent-loops,poll-stop-flag | filecheck %s
+// RUN: irkit opt %s -p separate-loop-results,peel-divergent-loops,poll-stop-flag | filecheck %s
 
 // CHECK-LABEL: @from_the_unit
 // CHECK:      %[[NEXT:.*]] = scf.for %[[LAST:.*]] = %{{.*}} to

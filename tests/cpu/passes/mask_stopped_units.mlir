@@ -1,4 +1,4 @@
-// RUN: irkit opt --load irkit.passes.cpu %s -p number-fault-sites,check-planes,mask-stopped-units | filecheck %s
+// RUN: irkit opt %s -p number-fault-sites,check-planes,mask-stopped-units | filecheck %s
 
 // CHECK-LABEL: @returned_units_pass_the_barrier
 // CHECK-NOT:  cube.exit

@@ -1,4 +1,4 @@
-// RUN: irkit opt --load irkit.passes.cpu %s -p flatten-buffers,place-arrays,linearize-unit-positions,canonicalize | filecheck %s
+// RUN: irkit opt %s -p flatten-buffers,place-arrays,linearize-unit-positions,canonicalize | filecheck %s
 
 !tile = !cube.buffer<4x8xf32, contiguous, shared>
 !own = !cube.buffer<10xf32, contiguous, local>

@@ -1,4 +1,4 @@
-// RUN: irkit opt --load irkit.passes.cpu %s -p split-at-barriers,dce --split-input-file --verify-diagnostics | filecheck %s
+// RUN: irkit opt %s -p split-at-barriers,dce --split-input-file --verify-diagnostics | filecheck %s
 
 // A loaded value is kept for each unit, and cheap arithmetic is done again.
 // CHECK-LABEL: @crossing

@@ -1,4 +1,4 @@
-// RUN: irkit opt --load irkit.passes.cpu %s -p unroll-convergent-loops,canonicalize,split-at-barriers,dce,clip-unit-loops | filecheck %s
+// RUN: irkit opt %s -p unroll-convergent-loops,canonicalize,split-at-barriers,dce,clip-unit-loops | filecheck %s
 
 // CHECK-LABEL: @halving
 // CHECK-NOT: scf.

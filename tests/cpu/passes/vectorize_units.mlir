@@ -1,4 +1,4 @@
-// RUN: irkit opt --load irkit.passes.cpu %s -p 'number-fault-sites,specialize-divisions,vectorize-units{width=8},dce' | filecheck %s
+// RUN: irkit opt %s -p 'number-fault-sites,specialize-divisions,vectorize-units{width=8},dce' | filecheck %s
 
 module attributes {llvm.target_triple = "aarch64-linux-gnu"} {
 

@@ -7,7 +7,7 @@ from irkit.codegen.accesses import constant_size
 from irkit.codegen.machines import architecture_of, is_host
 from irkit.codegen.spelling import is_plain_name, scalar_count
 from irkit.codegen.writer import IRWriter
-from irkit.core import Op, Type
+from irkit.core import Op, Type, constant_value
 from irkit.core.builtin import (
     ArrayAttr,
     IntegerType,
@@ -62,6 +62,8 @@ def _is_usual_op(op: Op, intrinsics: tuple[str, ...]) -> bool:
     if isinstance(op, llvm.WithAlignment) and (op.alignment or 0) > _PAGE_SIZE:
         return False
     match op:
+        case llvm.CallIntrinsic() if op.intrinsic == "llvm.prefetch.p0":
+            return _is_usual_prefetch(op)
         case llvm.CallIntrinsic():
             return op.intrinsic in intrinsics and not op.operands and not op.results
         case llvm.Call():
@@ -81,6 +83,13 @@ def _is_usual_op(op: Op, intrinsics: tuple[str, ...]) -> bool:
             return _is_usual_symbol(op) and is_plain and _is_usual_object(op.global_type)
         case _:
             return True
+
+
+def _is_usual_prefetch(op: llvm.CallIntrinsic) -> bool:
+    """Of data to read, into every level of the cache."""
+    types = [operand.type for operand in op.operands]
+    flags = [constant_value(operand) for operand in op.operands[1:]]
+    return types == [llvm.ptr, i32, i32, i32] and flags == [0, 3, 1] and not op.results
 
 
 def _is_usual_object(type: Type) -> bool:

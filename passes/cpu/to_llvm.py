@@ -62,6 +62,6 @@ def lower_store(
 def lower_prefetch(
     op: Prefetch, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
 ) -> Converted:
-    to_read, into_every_level, as_data = (llvm.Constant.build(flag, i32) for flag in (0, 3, 1))
+    to_read, into_every_level, as_data = (llvm.Constant.build(n, i32).result for n in (0, 3, 1))
     arguments = [operands_info[op.pointer], to_read, into_every_level, as_data]
     return llvm.CallIntrinsic("llvm.prefetch.p0", arguments)

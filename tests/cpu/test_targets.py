@@ -6,6 +6,8 @@ import re
 import pytest
 
 import irkit
+from irkit.codegen import risk
+from irkit.codegen.export import export
 from irkit.core import Target
 from irkit.dialects import cube, func
 from irkit.passes.cpu import CPUArgLayout
@@ -69,4 +71,19 @@ def test_a_target_is_a_plug_in():
     module = irkit.parse(SCALE)
     (description,) = lower_kernel(module, Idle(Target.host()))
     assert description["resources"] == {"shared_bytes": 256}
+    assert module.lookup(description["entry"]).name == "llvm.func"
+
+
+def test_a_plain_kernel_needs_no_second_process_to_compile():
+    module = irkit.parse(SCALE)
+    lower_kernel(module, lowering_for(Target.host()))
+    assert risk.is_safe(export(module, Target.host()))
+
+
+def test_deep_nesting():
+    depth = 1200
+    nest = "scf.if %few { cube.store %p, %a : !cube.ptr<f32>\n" * depth + "}" * depth
+    guard = "%few = arith.cmpf olt, %old, %a : f32\n"
+    module = irkit.parse(SCALE.replace("cube.return", f"{guard}{nest}\n cube.return"))
+    (description,) = lower_kernel(module, lowering_for(Target.host()))
     assert module.lookup(description["entry"]).name == "llvm.func"

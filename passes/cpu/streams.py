@@ -5,6 +5,7 @@ The processor's own prefetcher loses track when a cube reads its elements out of
 
 from irkit.core import NoEffects, Op, Value, constant_value, define_pass
 from irkit.core.builtin import UnitAttr
+from irkit.core.interfaces.loops import LoopLike
 from irkit.dialects import arith, cube
 
 # On a load or store that, if it is contiguous, also prefetches.
@@ -25,16 +26,26 @@ def mark_streams(kernel: cube.Kernel) -> None:
         if _moves_with_cube(op, moving):
             moving.update(op.results)
         elif isinstance(op, cube.Load | cube.Store) and op.pointer in moving:
-            stream = op.parent_op, _variable_terms(op.pointer)
-            if stream not in marked and STREAM not in op.attributes:
+            terms = _variable_terms(op.pointer)
+            is_new = (op.parent_op, terms) not in marked and STREAM not in op.attributes
+            if is_new and not _repeats_in_loop(op, terms):
                 op.set_attribute(STREAM, UnitAttr())
-            marked.add(stream)
+            marked.add((op.parent_op, terms))
 
 
 def _moves_with_cube(op: Op, moving: set[Value]) -> bool:
     if isinstance(op, cube.Builtin):
         return op.which.quantity == "cube_pos"
     return NoEffects in op.interfaces and not moving.isdisjoint(op.operands)
+
+
+def _repeats_in_loop(access: Op, terms: frozenset[Value]) -> bool:
+    """Whether the innermost loop around it reaches the same address on each trip."""
+    loop = next((holder for holder in access.ancestors() if LoopLike in holder.interfaces), None)
+    if loop is None:
+        return False
+    holders = [term.op or (term.block and term.block.parent_op) for term in terms]
+    return not any(holder and loop.contains(holder) for holder in holders)
 
 
 def _variable_terms(pointer: Value) -> frozenset[Value]:

@@ -18,6 +18,7 @@ from irkit.passes.vector_math.exact import (
 from irkit.passes.vector_math.exponentials import exp_of_pair
 from irkit.passes.vector_math.lanes import Real, Whole
 from irkit.passes.vector_math.logarithms import log_as_pair
+from irkit.passes.vector_math.lower_bounds import lower_bound
 
 
 def _power_of_size(base: Real, exponent: Real) -> Real:
@@ -45,9 +46,12 @@ def integer_power(base: Real, exponent: Whole) -> Real:
 
 def approximate_rsqrt(x: Real) -> Real:
     """The CPU's estimate and a step of Newton's, which are right for normal numbers alone."""
+    is_never_tiny = lower_bound(x.value) >= 2.0 ** (1 - x.bias)
     x = x.frozen()
     flags = FastMath.afn | FastMath.arcp | FastMath.contract
     estimate = Real(arith.DivF(x.like(1).value, math.Sqrt(x.value, fastmath=flags), fastmath=flags))
+    if is_never_tiny:
+        return x.equals(inf).choose(0, estimate)
     # For any other number the step gives NaN, or -inf where the estimate took it for zero.
     is_unusual = ~(estimate > 0)
     branch = scf.If.build(is_unusual.any(), [x.value.type])

@@ -35,3 +35,14 @@ def test_tiles_and_strided_arrays_are_not_prefetched():
 def test_prefetching_past_the_end_changes_nothing(launch):
     x = np.arange(62, dtype=np.float32)
     launch(smooth, 3, 20, x, x[:20].copy(), np.zeros_like(x))
+
+
+@ik.kernel(bounds="unchecked")
+def add_rows(rows, sums):
+    for row in range(len(rows)):
+        sums[ik.ABSOLUTE_POS] += rows[row, ik.ABSOLUTE_POS]
+
+
+def test_an_address_that_a_loop_repeats_is_not_prefetched():
+    rows = np.zeros((2, 16), np.float32)
+    assert prefetches(add_rows, 16, rows, rows[0]) == 1

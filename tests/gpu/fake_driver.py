@@ -11,7 +11,10 @@ import collections
 import ctypes
 import functools
 import itertools
+import os
+import shutil
 import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -28,9 +31,15 @@ MOST_SHARED_BYTES = 99 * 1024
 lowered_modules = {}
 
 
+def nvidia_tool(name):
+    """NVIDIA's packages on PyPI keep their programs off the PATH."""
+    folders = os.pathsep.join(os.path.join(each, "nvidia", "cu13", "bin") for each in sys.path)
+    return shutil.which(name, path=folders) or require_tool(name)
+
+
 def assemble(ptx, architecture):
     """What ptxas says of the resources that `ptx` uses."""
-    command = [require_tool("ptxas"), "-v", "-arch", architecture, "-o", "/dev/null", "-"]
+    command = [nvidia_tool("ptxas"), "-v", "-arch", architecture, "-o", "/dev/null", "-"]
     finished = subprocess.run(command, input=ptx, capture_output=True, encoding="utf-8")
     assert finished.returncode == 0, finished.stderr + ptx
     return finished.stderr

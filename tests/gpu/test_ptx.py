@@ -11,7 +11,7 @@ from pathlib import Path
 import classic_kernels
 import numpy as np
 import pytest
-from fake_driver import assemble
+from fake_driver import assemble, nvidia_tool
 
 import irkit
 import irkit.kernel as ik
@@ -19,7 +19,6 @@ from irkit.codegen import ptx
 from irkit.codegen.machines import GPU_CAPABILITIES
 from irkit.dialects import math as math_dialect
 from irkit.dialects import meaning
-from irkit.testing.tools import require_tool
 
 VECTOR, MATRIX = np.zeros(4, np.float32), np.zeros((4, 4), np.float32)
 CLASSICS = {
@@ -47,7 +46,7 @@ def registers_in(report):
 
 @functools.cache
 def registers_from_nvcc(target):
-    command = [require_tool("nvcc"), "-x", "cu", "-arch", target, "-ptx", "-o", "-", "-"]
+    command = [nvidia_tool("nvcc"), "-x", "cu", "-arch", target, "-ptx", "-o", "-", "-"]
     source = classic_kernels.CUDA_C
     code = subprocess.run(command, input=source, capture_output=True, encoding="utf-8", check=True)
     return registers_in(assemble(code.stdout, target))

@@ -8,6 +8,7 @@ from pathlib import Path
 import classic_kernels
 import numpy as np
 import pytest
+from fake_driver import nvidia_tool
 
 import irkit
 import irkit.kernel as ik
@@ -153,8 +154,8 @@ def run_python(*arguments):
     return finished.stdout
 
 
-def test_generated_kernels(tool):
-    tool("ptxas")
+def test_generated_kernels():
+    nvidia_tool("ptxas")
     pytest.importorskip("cuda.bindings")
     assert "8 of 8 agree" in run_python("run_generated.py", "--kernels=8", "--most-units=100")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from irkit.core import Op, Target
 from irkit.core.interfaces.conditionals import Costly
 from irkit.core.interfaces.loops import LoopLike
-from irkit.dialects import cube, scf
+from irkit.dialects import arith, cube, scf
 from irkit.dialects.cube.uniformity import Uniformity
 from irkit.passes.cpu.dialect import Units
 from irkit.passes.cpu.gathers import is_bound_by_gathers
@@ -25,6 +25,8 @@ _MOST_DIVERGENT_PARTS = 4
 _MOST_OPS_IN_ALL_PARTS = 96
 _COSTLY_OP = 12
 _MANY_LOADS = 5
+_STRAIGHT_PARTS = 4
+_MOST_STRAIGHT_OPS = 96
 # CPUs with 512-bit vectors, for a target that names one and lists no features.
 _WIDE_CPUS = (
     "x86-64-v4", "znver4", "znver5", "skylake-avx512", "cascadelake", "cooperlake", "cannonlake",
@@ -102,7 +104,8 @@ def _count_parts(ops: Sequence[Op], uniformity: Uniformity, vectors: Vectors) ->
     loops = [op for op in ops if LoopLike in op.interfaces]
     if not loops:
         # A load must wait for the stores before it, so it pays to have more of them go first.
-        return 2 if sum(isinstance(op, cube.Load) for op in ops) >= _MANY_LOADS else 1
+        has_many_loads = sum(isinstance(op, cube.Load) for op in ops) >= _MANY_LOADS
+        return _STRAIGHT_PARTS if has_many_loads and len(ops) <= _MOST_STRAIGHT_OPS else 1
     if any(isinstance(op, cube.Atomic) and not op.is_used for op in ops):
         # Nothing waits for such an update, and each lane's copy of it makes the code long.
         return 1
@@ -115,11 +118,26 @@ def _count_parts(ops: Sequence[Op], uniformity: Uniformity, vectors: Vectors) ->
     parts = _MOST_PARTS if is_small and not diverges else _MOST_DIVERGENT_PARTS
     while parts > 1 and parts * carried > vectors.registers * 3 // 4:
         parts //= 2
+    # Trips that only add to sums overlap by themselves, and each sum is a chain.
+    chains = min(_count_sums(loop) for loop in loops)
+    while parts > 1 and parts * chains > _MOST_PARTS:
+        parts //= 2
     # A loop whose trips differ from row to row needs no masks in a group within one row.
     alike = [loop for loop in loops if not uniformity.diverges(loop, vectors.width)]
     while any(uniformity.diverges(loop, parts * vectors.width) for loop in alike):
         parts //= 2
     return parts
+
+
+def _count_sums(loop: Op) -> int:
+    """How many values a loop carries, if it does nothing with them but add. Otherwise 0."""
+    if not isinstance(loop, scf.For):
+        return 0
+    for carried, following in zip(loop.carried, loop.body.entry.terminator.operands, strict=True):
+        is_sum = isinstance(following.op, arith.AddF) and carried in following.op.operands
+        if not is_sum or carried.use_count > 1 or following.use_count > 1:
+            return 0
+    return len(loop.carried)
 
 
 def _carried_registers(loop: Op, uniformity: Uniformity, width: int) -> int:

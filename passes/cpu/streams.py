@@ -3,14 +3,19 @@
 The processor's own prefetcher loses track when a cube reads its elements out of order.
 """
 
+from collections import defaultdict
+
 from irkit.core import NoEffects, Op, Value, constant_value, define_pass
-from irkit.core.builtin import UnitAttr
+from irkit.core.builtin import IntegerAttr, i64
 from irkit.core.interfaces.loops import LoopLike
 from irkit.dialects import arith, cube
 
-# On a load or store that, if it is contiguous, also prefetches.
+# On a load or store that, if it is contiguous, also prefetches this many bytes ahead.
 STREAM = "cpu.stream"
 
+# Shared among the streams that run together, since it all waits in the first cache.
+_BYTES_AHEAD = 8192
+_FEWEST_BYTES_AHEAD = 512
 _MOST_TERMS = 16
 
 
@@ -21,16 +26,19 @@ def mark_streams(kernel: cube.Kernel) -> None:
         # The rows of a tile already crowd the same sets of the cache.
         return
     moving: set[Value] = set()
-    marked: set[tuple[Op | None, frozenset[Value]]] = set()
+    streams: defaultdict[Op | None, dict[frozenset[Value], Op]] = defaultdict(dict)
     for op in kernel.walk():
         if _moves_with_cube(op, moving):
             moving.update(op.results)
         elif isinstance(op, cube.Load | cube.Store) and op.pointer in moving:
             terms = _variable_terms(op.pointer)
-            is_new = (op.parent_op, terms) not in marked and STREAM not in op.attributes
-            if is_new and not _repeats_in_loop(op, terms):
-                op.set_attribute(STREAM, UnitAttr())
-            marked.add((op.parent_op, terms))
+            if not _repeats_in_loop(op, terms):
+                streams[op.parent_op].setdefault(terms, op)
+    for together in streams.values():
+        distance = IntegerAttr(max(_BYTES_AHEAD // len(together), _FEWEST_BYTES_AHEAD), i64)
+        for op in together.values():
+            if op.attributes.get(STREAM) != distance:
+                op.set_attribute(STREAM, distance)
 
 
 def _moves_with_cube(op: Op, moving: set[Value]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from irkit.core import Value
-from irkit.core.builtin import VectorType, i64
+from irkit.core.builtin import IntegerAttr, VectorType, i64
 from irkit.core.evaluation import stored
 from irkit.dialects import cube, scf, vector
 from irkit.passes.cpu.building import conditional, constant, offset
@@ -15,16 +15,16 @@ from irkit.passes.cpu.vectorize.masks import Mask, any_lane, first_lane
 
 # Up to this stride, loading all the elements in between and dropping them beats a gather.
 _LONGEST_DENSE_STRIDE = 4
-_PREFETCHED_BYTES_AHEAD = 2048
 
 
 def _prefetch(op: cube.Load | cube.Store, group: Group) -> None:
-    if STREAM not in op.attributes or group.stride(op.pointer) != 1:
+    distance = op.attributes.get(STREAM)
+    if not isinstance(distance, IntegerAttr) or group.stride(op.pointer) != 1:
         return
     size = stored(op.pointer.type.pointee).byte_size()
     for start in range(0, group.layout.units * size, CACHE_LINE):
         part, lane = divmod(start // size, group.width)
-        ahead = constant(lane + _PREFETCHED_BYTES_AHEAD // size)
+        ahead = constant(lane + distance.value // size)
         Prefetch(offset(group.pieces(op.pointer)[part], ahead))
 
 

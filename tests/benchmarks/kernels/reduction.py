@@ -90,10 +90,12 @@ def with_taichi(x, total):
 
     @ti.kernel
     def add_up():
-        running = 0.0
-        for i in range(x.shape[0]):
-            running += x[i]
-        total[0] = running
+        total[0] = 0.0
+        for chunk in range(x.shape[0] // CHUNK):
+            running = 0.0
+            for i in range(CHUNK):
+                running += x[chunk * CHUNK + i]
+            total[0] += running
 
     return [add_up]
 

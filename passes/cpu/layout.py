@@ -25,8 +25,8 @@ _MOST_DIVERGENT_PARTS = 4
 _MOST_OPS_IN_ALL_PARTS = 96
 _COSTLY_OP = 12
 _MANY_LOADS = 5
-_STRAIGHT_PARTS = 4
-_MOST_STRAIGHT_OPS = 96
+_SHORT_CODE_PARTS = 4
+_MOST_SHORT_CODE_OPS = 96
 # CPUs with 512-bit vectors, for a target that names one and lists no features.
 _WIDE_CPUS = (
     "x86-64-v4", "znver4", "znver5", "skylake-avx512", "cascadelake", "cooperlake", "cannonlake",
@@ -105,10 +105,10 @@ def _count_parts(ops: Sequence[Op], uniformity: Uniformity, vectors: Vectors) ->
     if not loops:
         # A load must wait for the stores before it, so it pays to have more of them go first.
         has_many_loads = sum(isinstance(op, cube.Load) for op in ops) >= _MANY_LOADS
-        return _STRAIGHT_PARTS if has_many_loads and len(ops) <= _MOST_STRAIGHT_OPS else 1
+        return _SHORT_CODE_PARTS if has_many_loads and len(ops) <= _MOST_SHORT_CODE_OPS else 1
     if any(isinstance(op, cube.Atomic) and not op.is_used for op in ops):
-        # Nothing waits for such an update, and each lane's copy of it makes the code long.
-        return 1
+        # Each lane's copy of such an update makes the code long, but a trip's overhead is shared.
+        return _SHORT_CODE_PARTS if len(ops) <= _MOST_SHORT_CODE_OPS else 1
     # Some registers are left for all that is not carried from trip to trip.
     carried = max(_carried_registers(loop, uniformity, vectors.width) for loop in loops)
     varying = [op for op in ops if any(uniformity[v].span < vectors.width for v in op.results)]

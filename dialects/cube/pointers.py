@@ -16,8 +16,16 @@ from irkit.core import (
     infer,
     same_as,
 )
-from irkit.core.builtin import Index
-from irkit.core.evaluation import POINTER_SIZE, Pointer, StoredType, as_pointer, machine, stored
+from irkit.core.builtin import Index, i1, i8
+from irkit.core.evaluation import (
+    POINTER_SIZE,
+    POISON,
+    Pointer,
+    StoredType,
+    as_pointer,
+    machine,
+    stored,
+)
 from irkit.dialects.cube.dialect import cube
 
 
@@ -64,7 +72,7 @@ class Offset(Pure, dialect=cube, name="offset", syntax="{pointer}, {count} : {po
 
 
 class Load(MemoryEffects, dialect=cube, name="load", syntax="{pointer} : {pointer.type}"):
-    """The value that a pointer points to."""
+    """The value that a pointer points to. A bool is true if its byte is not 0, as in NumPy."""
 
     pointer: Operand[AnyPointer]
     result: Result = infer("pointer", pointee)
@@ -73,6 +81,9 @@ class Load(MemoryEffects, dialect=cube, name="load", syntax="{pointer} : {pointe
         return [Effect(EffectKind.READ, self.pointer)]
 
     def evaluate(self, pointer: Any) -> Any:
+        if self.result.type is i1:
+            byte = stored(i8).load(as_pointer(pointer))
+            return byte if byte is POISON else i1.normalize(int(byte != 0))
         return stored(self.result.type).load(as_pointer(pointer))
 
 

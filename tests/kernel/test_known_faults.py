@@ -310,3 +310,17 @@ def test_editing_a_helper_recompiles(tmp_path):
         command = [sys.executable, "-B", tmp_path / "program.py"]
         assert subprocess.check_output(command, env=environment, text=True).strip() == answer
     assert any((tmp_path / "cache").iterdir())
+
+
+@pytest.mark.parametrize("units", [1, 4])
+def test_any_nonzero_byte_of_a_bool_array_is_true(launcher, units):
+    def choose(mask, out):
+        table = ik.local(ik.i64, 2)
+        table[0], table[1] = 10, 20
+        for i in range(ik.UNIT_POS, len(mask), ik.CUBE_DIM):
+            out[i] = table[int(mask[i])] + int(mask[i])
+
+    mask = np.array([0, 1, 2, 254, 255], np.uint8).view(bool)
+    out = np.zeros(5, np.int64)
+    launcher(choose)[1, units](mask, out)
+    assert out.tolist() == np.where(mask, 21, 10).tolist()

@@ -9,9 +9,10 @@ from irkit.core import (
     Value,
     implements,
 )
-from irkit.core.builtin import i32, scalar_type
+from irkit.core.builtin import i1, i8, i32, scalar_type
 from irkit.core.evaluation import stored
 from irkit.dialects import cube, llvm
+from irkit.dialects.meaning.flags import IntPredicate
 from irkit.passes.to_llvm.interfaces import ToLLVMDialect, ToLLVMType
 
 
@@ -43,6 +44,10 @@ def lower_load(
 ) -> Converted:
     pointer = operands_info[op.pointer]
     alignment = scalar_alignment(pointer, rewriter, operands_info)
+    if op.result.type is i1:
+        # LLVM would assume that the byte is 0 or 1, but a caller's array may hold any.
+        byte = llvm.Load(pointer, i8, alignment=alignment).result
+        return llvm.ICmp(IntPredicate.ne, byte, llvm.Constant.build(0, i8).result)
     return llvm.Load(pointer, rewriter.convert_type(op.result.type), alignment=alignment)
 
 
@@ -52,7 +57,10 @@ def lower_store(
 ) -> Converted:
     pointer = operands_info[op.pointer]
     alignment = scalar_alignment(pointer, rewriter, operands_info)
-    return llvm.Store(operands_info[op.value], pointer, alignment=alignment)
+    value = operands_info[op.value]
+    if value.type is i1:
+        value = llvm.ZExt(value, i8).result
+    return llvm.Store(value, pointer, alignment=alignment)
 
 
 @implements(ToLLVMDialect)
@@ -60,4 +68,5 @@ def lower_slot(
     op: cube.Slot, rewriter: DialectConversionRewriter, operands_info: OperandsInfo
 ) -> Converted:
     one: Value = llvm.Constant.build(1, i32).result
-    return llvm.Alloca(one, rewriter.convert_type(op.result.type.pointee))
+    pointee = op.result.type.pointee
+    return llvm.Alloca(one, i8 if pointee is i1 else rewriter.convert_type(pointee))

@@ -75,6 +75,8 @@ REFUSALS = [
     ("for t in §(x[i] for i in (0, 1)): pass", "a generator can be given only to"),
     ("t = §ik.shared(ik.f32, n)", "the size of an array must be an integer that is known"),
     ("t = §ik.local(ik.f32, -1)", "has a negative size"),
+    ("t = §ik.shared(ik.f32, 2**30)", "takes 4,294,967,296 bytes in each cube"),
+    ("t = §ik.local(ik.u8, (2**40, 2**40))", "the most is 2 GiB"),
     ("t = §ik.local(4, ik.f32)", "expected a type such as ik.f32, not the int 4"),
     ("t = ik.local(int, 1)\n§while t[0]: t = ik.local(int, 1)", "declare them before the loop"),
     ("x[0] = §ik.bitcast(x[0], ik.u64)", "they have 32 and 64 bits"),
@@ -139,3 +141,12 @@ def test_generators(tmp_path):
 
 def test_a_format_in_an_f_string(tmp_path):
     assert "cannot have a format" in refusal("print(f'{n:4}')", tmp_path)[0]
+
+
+def test_the_limit_on_a_local_array_counts_every_unit():
+    @ik.kernel
+    def hoard():
+        ik.local(ik.u8, 2**22)
+
+    with pytest.raises(irkit.IRError, match="takes 4,294,967,296 bytes in each cube"):
+        hoard[1, 1024]()

@@ -1,5 +1,6 @@
 """Shared and local arrays, and barriers."""
 
+import math
 from typing import Any
 
 from irkit.core import IRError, Type
@@ -10,13 +11,21 @@ from irkit.kernel.frontend.emission import emission
 from irkit.kernel.frontend.intrinsics.registry import compiles
 from irkit.kernel.frontend.values import Array, known_integer
 
+_MOST_BYTES = 1 << 31
 
-def _declared(type: Any, shape: Any) -> tuple[tuple[int, ...], Type]:
+
+def _declared(type: Any, shape: Any, copies: int = 1) -> tuple[tuple[int, ...], Type]:
     element = as_type(type).stored
     given = shape if isinstance(shape, tuple) else (shape,)
     sizes = tuple(known_integer(size, "the size of an array") for size in given)
     if any(size < 0 for size in sizes):
         raise IRError(f"the shape {sizes} has a negative size")
+    needed = copies * math.prod(sizes) * cube.BufferType(sizes, element).element_size
+    if needed > _MOST_BYTES:
+        raise IRError(
+            f"this array takes {needed:,} bytes in each cube, and the most is 2 GiB; "
+            "pass it as an argument"
+        )
     emission().declaration_count += 1
     return sizes, element
 
@@ -29,7 +38,8 @@ def _shared(type: Any, shape: Any) -> Array:
 
 @compiles(language.local)
 def _local(type: Any, shape: Any) -> Array:
-    return Array(cube.Local.build(*_declared(type, shape)).result)
+    units = math.prod(emission().kernel.cube_dim)
+    return Array(cube.Local.build(*_declared(type, shape, copies=units)).result)
 
 
 @compiles(language.sync_cube)

@@ -35,7 +35,8 @@ def _exception(site: FaultSite, place: str, index: int, size: int) -> Exception:
         from irkit.core.errors import IRError
         from irkit.core.location import UNKNOWN_LOCATION, FileLocation
 
-        location = FileLocation(site["file"], site["line"]) if place else UNKNOWN_LOCATION
+        position = FileLocation(site["file"], site["line"], site["column"])
+        location = position if place else UNKNOWN_LOCATION
         return IRError(f"{site['message']}; interpret the kernel to see which", location)
     kind, default = _EXCEPTIONS[site["kind"]]
     return kind(place + (site["message"] or default))

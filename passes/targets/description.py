@@ -34,6 +34,7 @@ class FaultSite(TypedDict):
     kind: Literal["index", "zero_division", "assertion", "value", "divergence"]
     file: str
     line: int
+    column: int
     array: str
     axis: int
     message: str

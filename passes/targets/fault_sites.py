@@ -1,6 +1,6 @@
 """`number-fault-sites`: every place where a kernel can fault gets a number to report."""
 
-from irkit.core import Op, define_pass
+from irkit.core import FileLocation, Op, define_pass
 from irkit.core.builtin import IntegerAttr, i64
 from irkit.dialects import cube
 from irkit.passes.targets.description import FaultSite
@@ -35,9 +35,16 @@ def _faulting_ops(root: Op) -> list[Op]:
 
 
 def _describe(op: Op) -> FaultSite:
-    position = op.location.position()
-    file, line = (position.file, position.line) if position else ("", 0)
-    site = FaultSite(kind="divergence", file=file, line=line, array="", axis=0, message="")
+    position = op.location.position() or FileLocation("", 0)
+    site = FaultSite(
+        kind="divergence",
+        file=position.file,
+        line=position.line,
+        column=position.column,
+        array="",
+        axis=0,
+        message="",
+    )
     if isinstance(op, cube.CheckIndex):
         site.update({"kind": "index", "array": op.array, "axis": op.axis})
     elif isinstance(op, cube.Check):

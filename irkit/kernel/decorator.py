@@ -26,7 +26,8 @@ class Kernel:
         self._program = program
         self._cpu = CPULauncher(cpu)
         # Replaced by native code, which passes on to `_launch` the calls that it has not seen.
-        self._entry: Callable[..., None] = self._launch
+        self._latest: Callable[..., None] = self._launch
+        self._entry: Callable[..., None] = self._launch_latest
         self.__name__ = program.name
         if isinstance(program, PythonProgram):
             functools.update_wrapper(self, program.function, updated=())
@@ -97,7 +98,12 @@ class Kernel:
             raise refusal("`stream` is for a launch whose arrays are on a GPU")
         else:
             self._cpu.launch(call, cube_count)
-            self._entry = self._cpu.shortcut(call, len(args), tuple(kwargs), self._launch)
+            shortcut = self._cpu.shortcut(call, len(args), tuple(kwargs), self._launch)
+            self._entry = self._latest = shortcut
+
+    def _launch_latest(self, /, *args: Any, **kwargs: Any) -> None:
+        """A `kernel[grid]` that was saved before the first launch gets the shortcut too."""
+        self._latest(*args, **kwargs)
 
 
 class _Interpreter:

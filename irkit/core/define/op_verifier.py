@@ -40,10 +40,10 @@ def write_checks(
     for field in values:
         if field.specifier.source:
             source = declaration.fields[field.specifier.source]
-            writer.line(f"_expected = {derived_type(writer, field, source)}")
-            with writer.under(f"if {type_variable(field)} is not _expected:"):
+            expected = derived_type(writer, field, source)
+            with writer.under(f"if {type_variable(field)} is not {expected}:"):
                 compare = writer.refer(_comparison(field, source), field.name + "_mismatch")
-                with writer.under(f"if _problem := {compare}({type_variable(field)}, _expected):"):
+                with writer.under(f"if _problem := {compare}({type_variable(field)}, {expected}):"):
                     writer.line(fail.format("_problem"))
 
 
@@ -63,7 +63,7 @@ def read_expression(declaration: OpDeclaration, field: Field) -> str:
     if index is not None:
         return f"_op.{layout.slot}[{index}]"
     if field is layout.fields[-1] and layout.flexible == [field] and field.arity is Arity.MANY:
-        return f"_op.{layout.slot}[{len(layout.fields) - 1}:]"
+        return f"_op.{layout.slot}[{len(layout.fields) - 1}:]".removesuffix("[0:]")
     return f"_op.{field.name}"
 
 
@@ -74,6 +74,8 @@ def _write_count_check(writer: FunctionWriter, layout: Layout, fail: str) -> Non
     elif not layout.flexible:
         condition = f"_len(_op.{layout.slot}) != {len(layout.fields)}"
     elif [field.arity for field in layout.flexible] == [Arity.MANY]:
+        if len(layout.fields) == 1:
+            return
         condition = f"_len(_op.{layout.slot}) < {len(layout.fields) - 1}"
     else:
         condition = explain

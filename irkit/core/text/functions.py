@@ -1,8 +1,7 @@
 """The syntax that function ops share: `@name(%a: i32 {attr}) -> f32 attributes {...} { ... }`."""
 
 from collections.abc import Sequence
-
-import attrs
+from typing import NamedTuple
 
 from irkit.core.builtin import DictAttr, FunctionType
 from irkit.core.ir.attribute import Type
@@ -14,8 +13,7 @@ from irkit.core.text.printer import Printer
 AttributeLists = tuple[DictAttr, ...] | None
 
 
-@attrs.frozen
-class Signature:
+class Signature(NamedTuple):
     """The attribute lists are None when every dictionary in them would be empty."""
 
     type: FunctionType

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
+
 from irkit.core.ir.block import Block
 from irkit.core.ir.operation import Op
 from irkit.core.ir.value import Value
+
+_name_of = attrgetter("_name")
 
 
 class Names:
@@ -24,8 +28,8 @@ class Names:
 
     def __getitem__(self, target: Value | Block) -> str:
         """The text, which is chosen now if the definition has not been printed yet."""
-        if target in self.texts:
-            return self.texts[target]
+        if text := self.texts.get(target):
+            return text
         if isinstance(target, Block):
             return f"^{target._name or 'elsewhere'}"
         if target._op is not None and not target._op.erased:
@@ -84,9 +88,10 @@ class Names:
 
     def release(self, holder: list[str], keep: int) -> None:
         """Free the names in `holder` after its first `keep`."""
-        self.taken.difference_update(holder[keep:])
-        del holder[keep:]
+        if len(holder) > keep:
+            self.taken.difference_update(holder[keep:])
+            del holder[keep:]
 
 
 def _is_group(results: tuple[Value, ...]) -> bool:
-    return len(results) > 1 and len({result._name for result in results}) == 1
+    return len(results) > 1 and len(set(map(_name_of, results))) == 1

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from irkit.core.builtin import Module, UnregisteredOp
@@ -16,13 +15,15 @@ from irkit.core.ir.block import Block
 from irkit.core.ir.operation import Op
 from irkit.core.ir.region import Region
 from irkit.core.ir.value import Value
+from irkit.core.scoping import truncate
 from irkit.core.text.lexical import location_text, quote, result_types_text
 from irkit.core.text.naming import Names
 from irkit.core.text.resources import section_text
 from irkit.core.trampoline import Task, run_task
 
 _DEEPEST_INDENT = 64
-_type_text = attrgetter("_type._text")
+_NUMBERED = [f"%{number}" for number in range(256)]
+_NEWLINES = ["\n" + "  " * depth for depth in range(_DEEPEST_INDENT + 1)]
 
 
 class PrintedRegion(NamedTuple):
@@ -48,10 +49,11 @@ class Printer:
         self._properties_text: dict[tuple[type[Op], tuple[Any, ...]], str] = {}
 
     def values(self, values: Iterable[Value | Block]) -> str:
-        return ", ".join(map(self.names.__getitem__, values))
+        texts, names = self.names.texts, self.names
+        return ", ".join([texts.get(value) or names[value] for value in values])
 
     def types_of(self, values: Iterable[Value]) -> str:
-        return ", ".join(map(_type_text, values))
+        return ", ".join([value._type._text for value in values])
 
     def typed_values(self, values: Sequence[Value]) -> str:
         """`%a, %b : i32, f32`, or nothing."""
@@ -62,7 +64,8 @@ class Printer:
 
     def argument(self, argument: Value, attributes: str = "") -> str:
         """`%x: i32`, as a block or function declares it."""
-        text = f"{self.names[argument]}: {argument._type._text}{attributes}"
+        name = self.names.texts.get(argument) or self.names[argument]
+        text = f"{name}: {argument._type._text}{attributes}"
         return f"{text} loc({location_text(argument.location)})" if self._locations else text
 
     def attributes(self, op: Op, shown: Collection[str] = (), keyword: bool = False) -> str:
@@ -87,42 +90,49 @@ class Printer:
     def print(self, op: Op) -> str:
         with collector_paused:
             run_task(self._print_ops(op, op._next, 0, "builtin"))
-        text = "".join(self._output).removeprefix("\n")
+        self._output[0] = self._output[0].removeprefix("\n")
+        text = "".join(self._output)
         return text + section_text(op) if "dense_resource<" in text else text
 
     def _print_ops(self, op: Op | None, end: Op | None, depth: int, default_dialect: str) -> Task:
         names, texts, write = self.names, self.names.texts, self._output.append
         forms = self._forms.setdefault(default_dialect, {})
-        indent = _newline(depth)
-        while op is not end and op is not None:
+        indent, with_locations = _newline(depth), self._locations
+        taken, scoped = names.taken, names.scoped
+        # CPython 3.11 specializes a long loop only if it ends in an unconditional jump.
+        while True:
+            if op is end or op is None:
+                return
             results = op._results
             if len(results) != 1 or (result := results[0]) in texts:
                 defined = names.definition(op) if results else ""
-            elif result._name is None:
-                defined = texts[result] = f"%{names.next_number}"
-                names.next_number += 1
+            elif (wanted := result._name) is None:
+                number = names.next_number
+                names.next_number = number + 1
+                defined = texts[result] = _NUMBERED[number] if number < 256 else f"%{number}"
+            elif wanted in taken:
+                defined = texts[result] = names.fresh(wanted, scoped)
             else:
-                defined = texts[result] = names.fresh(result._name, names.scoped)
-            cls = type(op)
-            if cls not in forms:
-                forms[cls] = self._form(cls, default_dialect)
-            name, function = forms[cls]
-            if op._regions:
+                taken.add(wanted)
+                scoped.append(wanted)
+                defined = texts[result] = "%" + wanted
+            try:
+                name, function = form = forms[type(op)]
+            except KeyError:
+                name, function = form = forms[type(op)] = self._form(type(op), default_dialect)
+            try:
+                # An op with regions gives pieces, which it is too soon to ask for.
+                printed = None if op._regions else function(op, self, texts)
+            except Exception:
+                printed = None
+            if type(printed) is not str:
                 write(f"{indent}{defined} = " if defined else indent)
-                yield self._print_holder(op, forms[cls], depth)
+                yield self._print_pieces(op, form, depth)
+            elif defined:
+                write(f"{indent}{defined} = {name}{printed}")
             else:
-                try:
-                    printed = function(op, self, texts)
-                except Exception:
-                    name, printed = self._apply(forms[cls], op)
-                if type(printed) is not str:
-                    printed = "".join(map(str, printed))
-                write(
-                    f"{indent}{defined} = {name}{printed}"
-                    if defined
-                    else f"{indent}{name}{printed}"
-                )
-            if self._locations:
+                write(f"{indent}{name}{printed}")
+            if with_locations:
                 write(f" loc({location_text(op.location)})")
             op = op._next
 
@@ -146,9 +156,9 @@ class Printer:
             name, printed = "", _generic_form(op, self, self.names)
         return name, printed
 
-    def _print_holder(self, op: Op, form: _Form, depth: int) -> Task:
+    def _print_pieces(self, op: Op, form: _Form, depth: int) -> Task:
         names = self.names
-        scoped, pinned = len(names.scoped), len(names.pinned)
+        scoped, pinned, known = len(names.scoped), len(names.pinned), len(names.texts)
         number, argument = names.next_number, names.next_argument
         names.current_op = op
         name, printed = self._apply(form, op)
@@ -168,6 +178,9 @@ class Printer:
             names.release(names.pinned, pinned)
             names.next_number = number
             names.suffixes.clear()
+            if op._next is not None:
+                # A table that stays small stays in the processor's cache.
+                truncate(names.texts, known)
 
     def _print_region(
         self, piece: PrintedRegion, rules: RegionRules | None, depth: int, default_dialect: str
@@ -197,8 +210,10 @@ class Printer:
         for argument in block._arguments:
             if argument not in self.names.texts:
                 self.names.name_argument(argument, self.names.scoped)
-        arguments = ", ".join(map(self.argument, block._arguments))
-        return f"{self.names[block]}({arguments}):" if arguments else f"{self.names[block]}:"
+        label = self.names[block]
+        if not block._arguments:
+            return label + ":"
+        return f"{label}({', '.join(map(self.argument, block._arguments))}):"
 
     def _generic_head(self, op: Op) -> tuple[str, str]:
         """The quoted name and the properties."""
@@ -240,4 +255,4 @@ def _verifies(op: Op) -> bool:
 
 
 def _newline(depth: int) -> str:
-    return "\n" + "  " * min(depth, _DEEPEST_INDENT)
+    return _NEWLINES[depth if depth < _DEEPEST_INDENT else -1]

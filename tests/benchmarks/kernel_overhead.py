@@ -138,6 +138,8 @@ def measure_memory(scripts):
 
 def main():
     measurements = {"launch": measure_launch, "start": measure_start, "memory": measure_memory}
+    if not set(sys.argv[1:]) <= set(measurements):
+        return f"usage: kernel_overhead.py [{' | '.join(measurements)}]..."
     with tempfile.TemporaryDirectory() as folder:
         met = [measurements[name](Scripts(folder)) for name in sys.argv[1:] or measurements]
     return 0 if all(met) else 1

@@ -115,7 +115,9 @@ def compare_commands(inputs, timeout):
 
 def compare_scaling(inputs):
     """How much longer each pass takes on the largest program of a shape than on the smallest."""
-    rows = {name: [name] for name in passes.names()}
+    homes = ("irkit.passes.optimize", "irkit.passes.to_llvm", "irkit.passes.pipelines")
+    names = [n for n in passes.names() if passes.get(n).function.__module__.startswith(homes)]
+    rows = {name: [name] for name in names}
     for shape in programs.SHAPES:
         modules = [irkit.load(program.path) for program in inputs if program.shape == shape]
         for name, row in rows.items():

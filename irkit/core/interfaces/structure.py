@@ -1,15 +1,12 @@
 """Interfaces about an op's place in the IR and the flow of control between blocks."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 
 from irkit.core.errors import plural
 from irkit.core.ir.attribute import Type
 from irkit.core.ir.block import Block
 from irkit.core.ir.operation import Op, OpInterface
-from irkit.core.ir.value import Value
-
-_type_of = attrgetter("_type")
+from irkit.core.ir.value import Value, types_of
 
 
 class Terminator(OpInterface):
@@ -59,7 +56,7 @@ class Branch(Terminator):
     def check(self) -> None:
         for number, values in enumerate(self.successor_operands()):
             arguments = self._successors[number]._arguments
-            if tuple(map(_type_of, values)) != tuple(map(_type_of, arguments)):
+            if types_of(values) != types_of(arguments):
                 expected = [argument._type for argument in arguments]
                 require_types(self, values, expected, f"successor #{number}")
 

@@ -3,12 +3,11 @@
 from typing import Any, TypeVar
 
 from irkit.core.collector import collector_paused
-from irkit.core.ir.attribute import Type
 from irkit.core.ir.block import Block
 from irkit.core.ir.operation import Op, assemble
 from irkit.core.ir.region import Region
 from irkit.core.ir.uses import add_uses, remove_uses
-from irkit.core.ir.value import Value
+from irkit.core.ir.value import Value, types_of
 
 OpT = TypeVar("OpT", bound=Op)
 
@@ -56,7 +55,7 @@ class _Cloner:
             copy = assemble(
                 type(op),
                 operands,
-                (results[0]._type,) if len(results) == 1 else _types_of(results),
+                (results[0]._type,) if len(results) == 1 else types_of(results),
                 op._properties,
                 op._attributes,
                 regions and self._empty_copies(regions),
@@ -105,7 +104,7 @@ class _Cloner:
             self.copy_ops(block._first, None, self.copies[block])
 
     def _copy_header(self, block: Block) -> Block:
-        copy = self.copies[block] = Block(_types_of(block._arguments))
+        copy = self.copies[block] = Block(types_of(block._arguments))
         copy._name = block._name
         for new in copy._arguments:
             old = block._arguments[new._index]
@@ -114,7 +113,3 @@ class _Cloner:
             if block._argument_locations and old in block._argument_locations:
                 copy.set_argument_location(new, block._argument_locations[old])
         return copy
-
-
-def _types_of(values: tuple[Value, ...]) -> list[Type]:
-    return [value._type for value in values]

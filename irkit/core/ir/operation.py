@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from operator import attrgetter
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform, overload
 
@@ -13,7 +12,7 @@ from irkit.core.ir.attribute import Attribute, Type
 from irkit.core.ir.changes import THREAD, announce_change
 from irkit.core.ir.interface import Extensible, Interface
 from irkit.core.ir.uses import add_uses, remove_uses
-from irkit.core.ir.value import Value, as_value, read_directly, require_type
+from irkit.core.ir.value import Value, as_value, read_directly, require_type, types_of
 from irkit.core.ir.walk import walk_post_order, walk_pre_order
 from irkit.core.location import UNKNOWN_LOCATION, Location, Origin, resolve_origin
 
@@ -27,8 +26,6 @@ if TYPE_CHECKING:
 
 OpT = TypeVar("OpT", bound="Op")
 NamedAttributes = tuple[tuple[str, Attribute], ...]
-
-_type_of = attrgetter("_type")
 
 
 class _Slotted(type):
@@ -230,7 +227,7 @@ class Op(_OpSlots, metaclass=_Slotted):
             if commutes and len(own) == 2 and id(own[0]) > id(own[1]):
                 operands = own[1], own[0]
         results = self._results
-        types = results[0]._type if len(results) == 1 else tuple(map(_type_of, results))
+        types = results[0]._type if len(results) == 1 else types_of(results)
         return type(self), operands, self._properties, self._attributes, types
 
     # Where the op is

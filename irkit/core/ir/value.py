@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, final
 
@@ -154,6 +154,10 @@ class Value(Generic[T_co]):
 
 
 read_directly(Value, "type", "op", "index", "name")
+
+
+def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
+    return tuple([value._type for value in values])
 
 
 def require_type(candidate: object) -> None:

@@ -5,11 +5,7 @@ from collections.abc import Iterable, Sequence
 from irkit.core.builtin import UnrealizedConversionCast
 from irkit.core.ir.attribute import Type
 from irkit.core.ir.operation import Op
-from irkit.core.ir.value import Value
-
-
-def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
-    return tuple([value._type for value in values])
+from irkit.core.ir.value import Value, types_of
 
 
 def before_casts(values: Sequence[Value], types: tuple[Type, ...]) -> Sequence[Value] | None:

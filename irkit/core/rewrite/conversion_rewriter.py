@@ -18,8 +18,8 @@ from irkit.core.ir.builder import Builder
 from irkit.core.ir.changes import THREAD, announce_change
 from irkit.core.ir.erasure import erase_all
 from irkit.core.ir.operation import Op
-from irkit.core.ir.value import Value, as_value
-from irkit.core.rewrite.casts import before_casts, reconcile_casts, types_of
+from irkit.core.ir.value import Value, as_value, types_of
+from irkit.core.rewrite.casts import before_casts, reconcile_casts
 from irkit.core.rewrite.rewriter import Rewriter, inherit_name
 from irkit.core.rewrite.type_conversion import TypeConverter
 from irkit.core.target import Target

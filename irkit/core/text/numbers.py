@@ -7,12 +7,11 @@ from irkit.core.builtin.float_formats import NonFinite
 from irkit.core.builtin.types import FloatType, IntegralType, f64, i1, i64
 from irkit.core.errors import IRError
 from irkit.core.ir.attribute import Type
-from irkit.core.text.scanner import Scanner, token
+from irkit.core.text.scanner import LONGEST_DECIMAL, Scanner, token
 
 NUMBER = r"-?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)|(?:true|false)\b"
 
 _number = token(f"({NUMBER})")
-_LONGEST_DECIMAL = 4000
 
 
 def literal(scanner: Scanner) -> str:
@@ -47,7 +46,7 @@ def _integer(text: str, type: IntegralType) -> int:
         raise IRError(f"{text} is not an integer, so it cannot have the type {type}")
     if "x" in text:
         return int(text, 16)
-    if len(text) > _LONGEST_DECIMAL:
+    if len(text) > LONGEST_DECIMAL:
         raise IRError("write an integer this long in hexadecimal")
     return int(text)
 

@@ -26,7 +26,7 @@ _symbol = token(f"@(?:({SUFFIX})|({STRING}))")
 _next_token = re.compile(r"[%^@#!]?[\w$.]{1,40}|->|.", re.DOTALL).match
 _WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_$.")
 _PUNCTUATION = frozenset([*"()[]<>},:=", "->"])
-_LONGEST_DECIMAL = 4000
+LONGEST_DECIMAL = 4000
 
 
 class Scanner:
@@ -136,7 +136,7 @@ class Scanner:
     def integer(self) -> int:
         start = self.position
         sign, hexadecimal, decimal = self.require(_integer, "an integer").groups()
-        if decimal and len(decimal) > _LONGEST_DECIMAL:
+        if decimal and len(decimal) > LONGEST_DECIMAL:
             raise self.error("write an integer this long in hexadecimal", start)
         value = int(decimal) if decimal else int(hexadecimal, 16)
         return -value if sign else value

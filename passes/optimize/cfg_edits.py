@@ -10,7 +10,6 @@ from irkit.core import (
     Region,
     Rewriter,
     Value,
-    collector_paused,
     erase_all,
     own_effects,
     reverse_post_order,
@@ -22,15 +21,6 @@ from irkit.passes.optimize.block_arguments import simplify_arguments
 class Jump(NamedTuple):
     target: Block
     values: Sequence[Value]
-
-
-def simplify_regions(root: Op) -> bool:
-    """Simplify every graph of blocks inside `root`, and tell whether anything changed."""
-    start = revision()
-    with collector_paused:
-        for region in branching_regions(root):
-            simplify_region(region)
-    return revision() != start
 
 
 def branching_regions(root: Op) -> Iterator[Region]:
